@@ -1,0 +1,47 @@
+// Package controllers puts fleetgate's reconcilers on a manager.
+package controllers
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/fleetgate/fleetgate/controllers/secrets"
+	"github.com/fleetgate/fleetgate/controllers/status"
+)
+
+// Options configures the reconcilers.
+type Options struct {
+	// OperatorVersion is the version that registrations state their requirements against.
+	OperatorVersion string
+	// Namespace and ServiceAccount are the identity that the manager runs as.
+	Namespace, ServiceAccount string
+	// GracePeriod is how long a workload may take to become ready; 30 minutes if zero.
+	GracePeriod time.Duration
+	// Clock times grace periods and deadlines; the real one if nil.
+	Clock clock.PassiveClock
+	// Dial opens every connection to a database server, and resolves its name;
+	// the system's dialer if nil.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Setup adds every reconciler to mgr, which was made with CacheOptions and ClientOptions.
+func Setup(ctx context.Context, mgr manager.Manager, opts Options) error {
+	if opts.Clock == nil {
+		opts.Clock = clock.RealClock{}
+	}
+	secretWatcher, err := secrets.NewWatcher(mgr)
+	if err != nil {
+		return err
+	}
+	grace := status.Grace{Period: opts.GracePeriod, Clock: opts.Clock}
+	_, _ = secretWatcher, grace
+
+	return errors.Join(
+	// One line for each reconciler.
+	)
+}
