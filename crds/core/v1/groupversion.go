@@ -17,10 +17,28 @@ var GroupVersion = schema.GroupVersion{Group: "core.camunda.io", Version: "v1"}
 // AddToScheme registers every kind of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
+		&BackupSchedule{}, &BackupScheduleList{},
 		&CamundaCluster{}, &CamundaClusterList{},
 		&CamundaClusterPreset{}, &CamundaClusterPresetList{},
+		&CamundaManagementCluster{}, &CamundaManagementClusterList{},
+		&CamundaOptimize{}, &CamundaOptimizeList{},
 		&CamundaPlatformConfig{}, &CamundaPlatformConfigList{},
 		&CamundaRelease{}, &CamundaReleaseList{},
+		&Database{}, &DatabaseList{},
+		&DatabaseConfig{}, &DatabaseConfigList{},
+		&DatabaseServer{}, &DatabaseServerList{},
+		&DatabaseServerConfig{}, &DatabaseServerConfigList{},
+		&DatabaseServerPreset{}, &DatabaseServerPresetList{},
+		&ElasticsearchCluster{}, &ElasticsearchClusterList{},
+		&ElasticsearchClusterPreset{}, &ElasticsearchClusterPresetList{},
+		&LogicalBackupElasticsearch{}, &LogicalBackupElasticsearchList{},
+		&LogicalBackupRDBMS{}, &LogicalBackupRDBMSList{},
+		&LogicalRestoreElasticsearch{}, &LogicalRestoreElasticsearchList{},
+		&LogicalRestoreRDBMS{}, &LogicalRestoreRDBMSList{},
+		&ManagementAuthConfig{}, &ManagementAuthConfigList{},
+		&ObjectStorageConfig{}, &ObjectStorageConfigList{},
+		&PointInTimeRestore{}, &PointInTimeRestoreList{},
+		&SecondaryStorageConfig{}, &SecondaryStorageConfigList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
