@@ -1,0 +1,107 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	apiservercel "k8s.io/apiserver/pkg/cel"
+)
+
+// Steps of a location that are not property names.
+const (
+	anyItem  = "[*]"
+	anyValue = "{*}"
+)
+
+// A node is one level of the schema. It exists because a Structural holds its
+// properties by value, so that each look-up copies a large struct.
+type node struct {
+	*structuralschema.Structural
+	location location
+	resource bool
+
+	properties map[string]*node
+	items      *node
+	values     *node
+
+	// ownRules indexes Schema.rules, so that a schema with one rule replaced shares every node.
+	ownRules []int
+	// hasRules and hasNestedRules cover the nodes below too. Nested rules are those under allOf.
+	hasRules, hasNestedRules bool
+	declType                 func() *apiservercel.DeclType
+}
+
+// A location leads from the root of a schema to one of its nodes.
+type location []string
+
+func (l location) child(step string) location { return append(slices.Clip(l), step) }
+
+func (l location) String() string {
+	var b strings.Builder
+	for _, step := range l {
+		if b.Len() > 0 && step != anyItem && step != anyValue {
+			b.WriteByte('.')
+		}
+		b.WriteString(step)
+	}
+	return b.String()
+}
+
+func (s *Schema) newNode(structural *structuralschema.Structural, at location, resource bool) *node {
+	n := &node{Structural: structural, location: at, resource: resource || structural.XEmbeddedResource}
+	n.declType = sync.OnceValue(func() *apiservercel.DeclType { return model.SchemaDeclType(structural, n.resource) })
+	for i, source := range structural.XValidations {
+		n.ownRules = append(n.ownRules, len(s.rules))
+		s.rules = append(s.rules, s.newRule(n, Rule{Path: at.String(), Index: i, ValidationRule: source}))
+	}
+	n.hasRules = len(n.ownRules) > 0
+	n.hasNestedRules = hasNestedRules(structural.ValueValidation)
+
+	child := func(structural *structuralschema.Structural, step string) *node {
+		c := s.newNode(structural, at.child(step), false)
+		n.hasRules = n.hasRules || c.hasRules
+		n.hasNestedRules = n.hasNestedRules || c.hasNestedRules
+		return c
+	}
+	if len(structural.Properties) > 0 {
+		n.properties = make(map[string]*node, len(structural.Properties))
+	}
+	for _, name := range slices.Sorted(maps.Keys(structural.Properties)) {
+		property := structural.Properties[name]
+		n.properties[name] = child(&property, name)
+	}
+	if structural.Items != nil {
+		n.items = child(structural.Items, anyItem)
+	}
+	if additional := structural.AdditionalProperties; additional != nil && additional.Structural != nil {
+		n.values = child(additional.Structural, anyValue)
+	}
+	return n
+}
+
+// field returns the node that describes one key of an object, or nil.
+func (n *node) field(name string) *node {
+	if property, ok := n.properties[name]; ok {
+		return property
+	}
+	return n.values
+}
+
+func hasNestedRules(v *structuralschema.ValueValidation) bool {
+	return v != nil && slices.ContainsFunc(v.AllOf, nestedHasRules)
+}
+
+func nestedHasRules(v structuralschema.NestedValueValidation) bool {
+	for _, property := range v.Properties {
+		if nestedHasRules(property) {
+			return true
+		}
+	}
+	return len(v.XValidations) > 0 || hasNestedRules(&v.ValueValidation) ||
+		v.Items != nil && nestedHasRules(*v.Items) ||
+		v.AdditionalProperties != nil && nestedHasRules(*v.AdditionalProperties)
+}

@@ -1,0 +1,23 @@
+package spelling
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestClosest(t *testing.T) {
+	known := []string{"name", "presetRef", "releaseRef", "spec"}
+	for word, want := range map[string]string{
+		"presetref": "presetRef",
+		"preset":    "",
+		"presetRfe": "presetRef",
+		"nmae":      "name",
+		"sepc":      "spec",
+		"relaseRef": "releaseRef",
+		"colour":    "",
+		"":          "",
+	} {
+		assert.Equal(t, want, Closest(word, known), word)
+	}
+}
