@@ -31,6 +31,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/fleetgate/fleetgate/crds"
 	"github.com/fleetgate/fleetgate/internal/devcluster"
 )
 
@@ -83,10 +84,16 @@ func Start(t testing.TB, opts Options) *Cluster {
 func start(opts Options) (*Cluster, error) {
 	setLogger()
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, crds.AddToScheme)
 	builder.Register(opts.AddToScheme...)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
+	}
+	if opts.CRDs == nil {
+		var err error
+		if opts.CRDs, err = crds.Definitions(); err != nil {
+			return nil, err
+		}
 	}
 
 	plane, err := devcluster.Start(context.Background(), devcluster.Options{
