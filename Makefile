@@ -1,8 +1,83 @@
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
+.DEFAULT_GOAL := help
 
-.PHONY: generate generate-crds
+VERSION ?= $(shell (git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-dev) | cut -c2-)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+RELEASE_BUILD ?= CGO_ENABLED=0 go build -trimpath
+BENCH ?= .
+
+# K8S picks the Kubernetes version that any target runs against, as in `make conformance K8S=1.30`.
+ifdef K8S
+export FLEETGATE_KUBERNETES_VERSION := $(K8S)
+endif
+
+# Programs come from conda-forge, unless you name your own, as in `make dist HELM=$(which helm)`.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/fleetgate/tools
+HELM ?= $(TOOLS)/kubernetes-helm-4.2.0/bin/helm
+HELM3 ?= $(TOOLS)/kubernetes-helm-3.19.0/bin/helm
+GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-2.12.2/bin/golangci-lint
+ACTIONLINT ?= $(TOOLS)/actionlint-1.7.12/bin/actionlint
+
+.PHONY: help build run dev test conformance e2e bench lint generate generate-crds verify dist clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+build: ## Build bin/fleetgate
+	go build -o bin/fleetgate ./cmd/fleetgate
+
+run: build ## Watch a real API server admit and refuse the examples
+	bin/fleetgate dev -- examples/tour.sh
+
+dev: build ## Keep a cluster with fleetgate running, for your own kubectl
+	bin/fleetgate dev
+
+test: ## Run the unit tests and those against a real API server
+	go test -timeout 20m ./...
+
+conformance: ## Run every rule case on a real API server (K8S=1.30 picks its version)
+	go test -count 1 -timeout 20m ./test/conformance
+
+e2e: $(HELM) $(HELM3) ## Install the chart with Helm and cert-manager, and test it under load
+	cd test/e2e && HELM=$(HELM) HELM3=$(HELM3) go test -count 1 -timeout 20m ./...
+
+bench: ## Run the benchmarks (BENCH=Admission picks some)
+	go test -run '^$$' -bench '$(BENCH)' -timeout 60m ./test/bench
+
+lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run the linters
+	$(GOLANGCI_LINT) run
+	cd test/e2e && $(GOLANGCI_LINT) run
+	cd tools/dist && $(GOLANGCI_LINT) run
+	$(ACTIONLINT)
+
 generate: generate-crds ## Regenerate every generated file
 
 generate-crds:
 	go tool controller-gen object crd paths=./crds/... output:crd:stdout | go run ./internal/generate/crds crds/manifests
+
+verify: ## Fail if a generated file or go.mod is out of date
+	@state() { git status --porcelain; git diff HEAD; }; before=$$(state); \
+	$(MAKE) --no-print-directory generate; \
+	[ "$$before" = "$$(state)" ] || { git status --short; echo 'Generated files were stale: commit what `make generate` wrote.' >&2; exit 1; }
+	go mod tidy -diff
+
+dist: $(HELM) ## Build the archives, chart and image into dist/ (PLATFORMS=linux/amd64 picks some)
+	mkdir -p $(DIST)
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(RELEASE_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' \
+			-o $(DIST)/build/$$platform/fleetgate ./cmd/fleetgate; \
+	done
+	$(HELM) package charts/fleetgate --version $(VERSION) --app-version $(VERSION) --destination $(DIST)
+	go -C tools/dist run . -source $(CURDIR) -dist $(abspath $(DIST)) -version $(VERSION) $(PLATFORMS)
+	rm -r $(DIST)/build
+
+clean: ## Remove what build and dist wrote
+	rm -rf bin dist
+
+# The directory under TOOLS is named PACKAGE-VERSION.
+$(TOOLS)/%: prefix = $(firstword $(subst /, ,$*))
+$(TOOLS)/%:
+	@command -v micromamba >/dev/null || { echo 'This target fetches $(prefix) with micromamba. Install micromamba, or name your own program as the top of the Makefile shows.' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(TOOLS)/$(prefix) --override-channels --channel conda-forge $$(sed 's/\(.*\)-/\1=/' <<<$(prefix))
