@@ -58,6 +58,7 @@ func (s *Schema) newNode(structural *structuralschema.Structural, at location, r
 		n.ownRules = append(n.ownRules, len(s.rules))
 		s.rules = append(s.rules, s.newRule(n, Rule{Path: at.String(), Index: i, ValidationRule: source}))
 	}
+	s.embeds = s.embeds || structural.XEmbeddedResource
 	n.hasRules = len(n.ownRules) > 0
 	n.hasNestedRules = hasNestedRules(structural.ValueValidation)
 

@@ -29,6 +29,7 @@ var formatsVersion = version.MajorMinor(1, 33)
 type Schema struct {
 	structural *structuralschema.Structural
 	resource   bool
+	embeds     bool
 	root       *node
 	rules      []*rule
 
@@ -109,3 +110,6 @@ func (s *Schema) Default(value any) {
 
 // Structural returns the schema in the server's own form. It must not be changed.
 func (s *Schema) Structural() *structuralschema.Structural { return s.structural }
+
+// EmbedsResources reports whether any field is an x-kubernetes-embedded-resource.
+func (s *Schema) EmbedsResources() bool { return s.embeds }

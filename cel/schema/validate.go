@@ -76,7 +76,7 @@ func (s *Schema) correlate(w Write) *common.CorrelatedObject {
 // shapeErrors runs everything but the rules.
 func (s *Schema) shapeErrors(ctx context.Context, w Write) field.ErrorList {
 	errs := s.openAPIErrors(w)
-	if !w.Status {
+	if s.embeds && !w.Status {
 		errs = append(errs, objectmeta.Validate(ctx, w.Path, w.Value, s.structural, false)...)
 	}
 	fields, _ := w.Value.(map[string]any)
