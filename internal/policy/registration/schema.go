@@ -1,0 +1,64 @@
+package registration
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
+	"github.com/fleetgate/fleetgate/internal/policy"
+	"github.com/fleetgate/fleetgate/internal/policy/parameters"
+)
+
+// Check returns every problem of a registration.
+func Check(ctx context.Context, in Input) []policy.Violation {
+	registration := in.Registration
+	schema, errs := parameters.SchemaOf(registration)
+	var violations []policy.Violation
+	for _, err := range errs {
+		violations = append(violations, policy.Violation{
+			Reason:  policy.InvalidSchema,
+			Field:   err.Field,
+			Message: err.ErrorBody(),
+			Value:   string(registration.Spec.Parameters.Raw),
+		})
+	}
+	return slices.Concat(violations,
+		valuesFit(ctx, registration, schema),
+		editableDeclared(registration, schema),
+		templatesParse(registration, schema),
+		Acceptance(in))
+}
+
+func valuesFit(ctx context.Context, registration *plugins.PluginRegistration, schema *parameters.Schema) []policy.Violation {
+	const field = "spec.parameterValues"
+	values, err := parameters.Parse(registration.Spec.ParameterValues)
+	if err != nil {
+		return []policy.Violation{{
+			Reason:  policy.InvalidParameters,
+			Field:   field,
+			Message: "parameterValues " + err.Error(),
+			Value:   string(registration.Spec.ParameterValues.Raw),
+		}}
+	}
+	var violations []policy.Violation
+	for _, problem := range schema.ValidatePart(ctx, values) {
+		violations = append(violations, problem.Violation(policy.InvalidParameters, field, registration.Name))
+	}
+	return violations
+}
+
+func editableDeclared(registration *plugins.PluginRegistration, schema *parameters.Schema) []policy.Violation {
+	var violations []policy.Violation
+	for i, name := range registration.Spec.ClaimEditable {
+		if !schema.Accepts(name) {
+			violations = append(violations, policy.Violation{
+				Reason:  policy.InvalidParameters,
+				Field:   fmt.Sprintf("spec.claimEditable[%d]", i),
+				Message: fmt.Sprintf("spec.parameters has no parameter %q", name),
+				Hint:    policy.Choose(name, "known", schema.Names()),
+			})
+		}
+	}
+	return violations
+}

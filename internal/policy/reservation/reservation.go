@@ -1,0 +1,82 @@
+// Package reservation judges a CelldStorageReservation by the other
+// reservations and by the clock.
+package reservation
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	celld "github.com/fleetgate/fleetgate/crds/celld/v1alpha1"
+	"github.com/fleetgate/fleetgate/internal/policy"
+)
+
+// SoleOwner refuses a reservation whose storage overlaps that of a stored one.
+// If its own name is stored, it leaves the answer to the API server: an operator
+// that creates its reservation on every reconcile relies on AlreadyExists.
+func SoleOwner(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) []policy.Violation {
+	var rival *celld.CelldStorageReservation
+	for _, other := range stored {
+		if other.Name == r.Name {
+			return nil
+		}
+		if overlap(r.Spec, other.Spec) && (rival == nil || other.Name < rival.Name) {
+			rival = other
+		}
+	}
+	if rival == nil {
+		return nil
+	}
+	v := policy.Violation{Reason: policy.BucketReserved, Field: "spec.bucket", Hint: "choose another bucket"}
+	held := fmt.Sprintf("bucket %q", rival.Spec.Bucket)
+	switch {
+	case rival.Spec.Prefix != "":
+		held = fmt.Sprintf("prefix %q of %s", rival.Spec.Prefix, held)
+		if r.Spec.Prefix != "" {
+			v.Field, v.Hint = "spec.prefix", "choose another prefix"
+		}
+	case rival.Spec.OwnerKind == celld.OwnerKindPool && r.Spec.Prefix != "":
+		v.Hint = "only fleets in the pool's namespace can reserve its prefixes"
+	}
+	v.Message = fmt.Sprintf("%s belongs to %q in namespace %q, by reservation %q", held, rival.Spec.FleetName, rival.Spec.FleetNamespace, rival.Name)
+	return []policy.Violation{v}
+}
+
+func overlap(a, b celld.ReservationSpec) bool {
+	apart := a.Prefix != "" && b.Prefix != "" && a.Prefix != b.Prefix
+	return a.Bucket == b.Bucket && !apart && !poolOf(a, b) && !poolOf(b, a)
+}
+
+func poolOf(pool, member celld.ReservationSpec) bool {
+	return pool.OwnerKind == celld.OwnerKindPool && pool.Prefix == "" &&
+		member.Prefix != "" && pool.FleetNamespace == member.FleetNamespace
+}
+
+// ClaimedInTime refuses the entry into Running after the deadline.
+func ClaimedInTime(r *celld.CelldStorageReservation, now time.Time) []policy.Violation {
+	if !PastDeadline(r, now) {
+		return nil
+	}
+	return []policy.Violation{{
+		Reason:  policy.DeadlinePassed,
+		Field:   "status.phase",
+		Message: "the seed cannot start after its deadline " + r.Spec.Initialization.Deadline.UTC().Format(time.RFC3339),
+		Hint:    "set phase Canceled instead",
+	}}
+}
+
+// PastDeadline reports whether the reservation asks for a seed whose time is up.
+func PastDeadline(r *celld.CelldStorageReservation, now time.Time) bool {
+	return r.Spec.Initialization != nil && now.After(r.Spec.Initialization.Deadline.Time)
+}
+
+// Restored reports whether the reservation was created after its own deadline,
+// as one from a backup is. Its lost status may have been any.
+func Restored(r *celld.CelldStorageReservation) bool {
+	return PastDeadline(r, r.CreationTimestamp.Time)
+}
+
+// Unclaimed reports whether the reservation asks for a seed that no executor has taken or ended.
+func Unclaimed(r *celld.CelldStorageReservation) bool {
+	return r.Spec.Initialization != nil && slices.Contains([]celld.Phase{"", celld.PhasePending}, r.Status.Phase)
+}
