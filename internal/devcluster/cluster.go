@@ -49,6 +49,8 @@ type Cluster struct {
 	Kubeconfig string
 	// Kubectl is the path of a kubectl of the cluster's version.
 	Kubectl string
+	// Dir holds the programs' logs, and goes when the cluster does.
+	Dir string
 
 	plane             envtest.ControlPlane
 	workspace         *workspace
@@ -70,7 +72,7 @@ func Start(ctx context.Context, opts Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{workspace: ws, Kubeconfig: ws.path("kubeconfig"), Kubectl: filepath.Join(binDir, kubectl)}
+	c := &Cluster{workspace: ws, Dir: ws.dir, Kubeconfig: ws.path("kubeconfig"), Kubectl: filepath.Join(binDir, kubectl)}
 	if err := c.start(ctx, opts); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}
@@ -78,6 +80,9 @@ func Start(ctx context.Context, opts Options) (*Cluster, error) {
 }
 
 func (c *Cluster) start(ctx context.Context, opts Options) error {
+	if err := c.linkTools(); err != nil {
+		return err
+	}
 	if err := c.startEtcd(opts.DataDir); err != nil {
 		return err
 	}
