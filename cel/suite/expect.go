@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
+
+var ruleCrash = regexp.MustCompile(` (evaluating rule|signature for rule|limit for rule): `)
 
 type expectation struct {
 	refusals   []Cause
@@ -52,6 +55,13 @@ func (want expectation) faults(got Outcome) []string {
 }
 
 func (c Cause) matches(got Cause) bool {
+	// The server quotes a rule's message when the rule crashes, too. That is
+	// another reason, unless the case names the crash itself.
+	if crash := ruleCrash.FindStringIndex(got.Message); crash != nil {
+		if c.Message == "" || strings.Contains(got.Message[crash[1]:], c.Message) {
+			return false
+		}
+	}
 	return (c.Field == "" || c.Field == got.Field) && strings.Contains(got.Message, c.Message)
 }
 
