@@ -135,6 +135,24 @@ func (e *Engine) Schema(gvk runtimeschema.GroupVersionKind) (*schema.Schema, err
 	return k.schema, nil
 }
 
+// CRD returns the definition of that name, or nil. It must not be changed.
+func (e *Engine) CRD(name string) (*apiextensionsv1.CustomResourceDefinition, error) {
+	_, group, _ := strings.Cut(name, ".")
+	for gk, load := range e.kinds {
+		if gk.Group != group {
+			continue
+		}
+		d, err := load()
+		if err != nil {
+			return nil, err
+		}
+		if d.crd.Name == name {
+			return d.crd, nil
+		}
+	}
+	return nil, nil
+}
+
 // Resource returns how a kind is served, whether it is built in or defined by a CRD.
 func (e *Engine) Resource(gvk runtimeschema.GroupVersionKind) (Resource, error) {
 	k, err := e.kind(gvk)

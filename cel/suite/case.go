@@ -6,10 +6,12 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Position is a line in a file.
@@ -22,8 +24,9 @@ func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) 
 
 // File is one YAML document of cases.
 type File struct {
-	Path  string
-	Cases []*Case
+	Path    string
+	Cases   []*Case
+	Excuses []*Excuse
 }
 
 // Case is a sequence of writes, each with the answer that it must get.
@@ -34,6 +37,11 @@ type Case struct {
 	base    *unstructured.Unstructured
 	fixture Fixture
 	steps   []step
+}
+
+func (c *Case) writes(kind schema.GroupKind) bool {
+	is := func(object *unstructured.Unstructured) bool { return object != nil && identify(object).kind == kind }
+	return is(c.base) || slices.ContainsFunc(c.fixture.Given, is) || slices.ContainsFunc(c.steps, func(s step) bool { return is(s.object) })
 }
 
 type step struct {

@@ -17,7 +17,8 @@ import (
 )
 
 var (
-	fileKeys       = []string{"given", "base", "cleanup", "cases", "anchors"}
+	fileKeys       = []string{"given", "base", "cleanup", "cases", "excuses", "anchors"}
+	excuseKeys     = []string{"rule", "change", "reason"}
 	caseKeys       = []string{"name", "given", "steps"}
 	verbKeys       = []string{"create", "update", "status", "delete"}
 	stepKeys       = append(slices.Clone(verbKeys), "object", "jsonPatch", "subresource", "as", "dryRun", "refused", "warnings", "stored")
@@ -103,7 +104,19 @@ func (d *decoder) file(node *yaml.Node) *File {
 	if len(file.Cases) == 0 {
 		d.failf(fields["cases"], "cases is empty")
 	}
+	for _, item := range d.list(fields["excuses"], "excuses") {
+		file.Excuses = append(file.Excuses, d.excuse(item))
+	}
 	return file
+}
+
+func (d *decoder) excuse(node *yaml.Node) *Excuse {
+	fields := d.fields(node, "an excuse", excuseKeys...)
+	excuse := &Excuse{d.position(node), d.text(fields["rule"], "rule"), d.text(fields["change"], "change"), d.text(fields["reason"], "reason")}
+	if excuse.Rule == "" || excuse.Change == "" || excuse.Reason == "" {
+		d.failf(node, "an excuse needs a rule, a change and a reason")
+	}
+	return excuse
 }
 
 func (d *decoder) testCase(node *yaml.Node, base *unstructured.Unstructured, fixture Fixture) *Case {

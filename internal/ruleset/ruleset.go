@@ -1,0 +1,96 @@
+// Package ruleset loads the rules that the commands for rule authors work on.
+package ruleset
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgate/fleetgate/cel/engine"
+	"github.com/fleetgate/fleetgate/crds"
+	"github.com/fleetgate/fleetgate/internal/manifest"
+)
+
+// Set is fleetgate's rules, with a user's CRDs and policies added.
+type Set struct {
+	Engine *engine.Engine
+	added  engine.Config
+}
+
+// Load adds the CRDs and policies under paths, of which there may be none.
+func Load(paths []string, stdin io.Reader) (*Set, error) {
+	set := &Set{}
+	var objects []*unstructured.Unstructured
+	var err error
+	if len(paths) > 0 {
+		if objects, set.added, err = read(paths, stdin); err != nil {
+			return nil, err
+		}
+	}
+	if set.Engine, err = newEngine(objects); err != nil {
+		return nil, err
+	}
+	// The engine would report an invalid CRD only with each write of its kind.
+	for _, crd := range set.added.CRDs {
+		if _, err := set.Engine.CRD(crd.Name); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+func newEngine(objects []*unstructured.Unstructured) (*engine.Engine, error) {
+	ours, err := crds.Definitions()
+	if err != nil {
+		return nil, err
+	}
+	config := engine.Config{CRDs: ours, SkipCRDCheck: len(objects) == 0}
+	for _, object := range objects {
+		if _, err := config.Add(object); err != nil {
+			return nil, err
+		}
+	}
+	return engine.New(config)
+}
+
+// Selects reports whether a rule is the user's. If the user added none, all are.
+func (s *Set) Selects(site engine.RuleID) bool {
+	return len(s.added.CRDs)+len(s.added.Policies) == 0 ||
+		slices.ContainsFunc(s.added.Policies, func(p *admissionv1.ValidatingAdmissionPolicy) bool { return p.Name == site.Policy }) ||
+		slices.ContainsFunc(s.added.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
+			return site.Kind.GroupKind() == schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
+		})
+}
+
+// CRDs reads the CRDs under paths without judging them. Finding none is an error.
+func CRDs(paths []string, stdin io.Reader) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	_, config, err := read(paths, stdin)
+	if err == nil && len(config.CRDs) == 0 {
+		err = fmt.Errorf("no CRD in %s", strings.Join(paths, ", "))
+	}
+	return config.CRDs, err
+}
+
+func read(paths []string, stdin io.Reader) (used []*unstructured.Unstructured, config engine.Config, err error) {
+	objects, err := manifest.Load(paths, stdin)
+	if err != nil {
+		return nil, config, err
+	}
+	for _, object := range objects {
+		if ok, err := config.Add(object); err != nil {
+			return nil, config, err
+		} else if ok {
+			used = append(used, object)
+		}
+	}
+	if len(used) == 0 {
+		err = fmt.Errorf("no CRD or admission policy in %s", strings.Join(paths, ", "))
+	}
+	return used, config, err
+}
