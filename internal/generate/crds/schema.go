@@ -29,6 +29,7 @@ func finish(root *schema) {
 	declareName(root)
 	walk(root, func(s *schema) {
 		makeDecodable(s)
+		keepNullEntries(s)
 		for _, name := range kubernetesFields {
 			if field, ok := s.Properties[name]; ok {
 				description := field.Description
@@ -44,6 +45,14 @@ func finish(root *schema) {
 func declareName(root *schema) {
 	if slices.ContainsFunc(root.XValidations, func(r apiextensionsv1.ValidationRule) bool { return r.FieldPath == ".metadata.name" }) {
 		root.Properties["metadata"] = schema{Type: "object", Properties: map[string]schema{"name": {Type: "string"}}}
+	}
+}
+
+// keepNullEntries lets a map's rule see a key without a value, which the server
+// would otherwise drop in silence. No marker makes a map's values nullable.
+func keepNullEntries(s *schema) {
+	if s.AdditionalProperties != nil && slices.ContainsFunc(s.XValidations, func(r apiextensionsv1.ValidationRule) bool { return strings.Contains(r.Rule, "!= null") }) {
+		s.AdditionalProperties.Schema.Nullable = true
 	}
 }
 
