@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/fleetgate/fleetgate/controllers/eventobserver"
 	"github.com/fleetgate/fleetgate/controllers/secrets"
 	"github.com/fleetgate/fleetgate/controllers/status"
 )
@@ -42,6 +43,6 @@ func Setup(ctx context.Context, mgr manager.Manager, opts Options) error {
 	_, _ = secretWatcher, grace
 
 	return errors.Join(
-	// One line for each reconciler.
+		eventobserver.Setup(mgr),
 	)
 }
