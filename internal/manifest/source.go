@@ -28,11 +28,15 @@ func FromBytes(name string, data []byte) Source {
 	return Source{Name: name, open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
+func fromFile(path string, found bool) Source {
+	return Source{Name: path, Found: found, open: func() (io.ReadCloser, error) { return os.Open(path) }}
+}
+
 // Files are the sources that some paths lead to.
 type Files struct {
 	Sources []Source
-	// Templates counts the files that were passed over as templates of a Helm chart.
-	Templates int
+	// Templates are the files that were passed over as templates of a Helm chart.
+	Templates []string
 
 	seen   map[string]bool
 	spools []*os.File
@@ -83,7 +87,7 @@ func (f *Files) add(path string, stdin io.Reader) error {
 func (f *Files) addFile(path string, found bool) {
 	if path = filepath.Clean(path); !f.seen[path] {
 		f.seen[path] = true
-		f.Sources = append(f.Sources, Source{Name: path, Found: found, open: func() (io.ReadCloser, error) { return os.Open(path) }})
+		f.Sources = append(f.Sources, fromFile(path, found))
 	}
 }
 
@@ -103,7 +107,7 @@ func (f *Files) walk(root string) error {
 			}
 		case entry.IsDir(), !HasExtension(path), !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		case slices.ContainsFunc(templates, func(dir string) bool { return strings.HasPrefix(path, dir) }):
-			f.Templates++
+			f.Templates = append(f.Templates, filepath.Clean(path))
 		default:
 			f.addFile(path, true)
 		}
@@ -129,9 +133,6 @@ func (f *Files) spool(name string, pipe io.Reader) error {
 	if len(head) < inMemory {
 		f.Sources = append(f.Sources, FromBytes(name, head))
 		return nil
-	}
-	if bytes.Count(head, []byte{0}) == len(head) {
-		return fmt.Errorf("read %s: it is not text", name)
 	}
 	spool, err := os.CreateTemp("", "fleetgate-input-")
 	if err != nil {
