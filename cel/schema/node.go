@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	apiservercel "k8s.io/apiserver/pkg/cel"
@@ -21,12 +22,15 @@ const (
 // properties by value, so that each look-up copies a large struct.
 type node struct {
 	*structuralschema.Structural
+	bounds   bounds
 	location location
 	resource bool
 
 	properties map[string]*node
 	items      *node
 	values     *node
+	// defaulted names the properties that have a default.
+	defaulted []string
 
 	// ownRules indexes Schema.rules, so that a schema with one rule replaced shares every node.
 	ownRules []int
@@ -51,8 +55,8 @@ func (l location) String() string {
 	return b.String()
 }
 
-func (s *Schema) newNode(structural *structuralschema.Structural, at location, resource bool) *node {
-	n := &node{Structural: structural, location: at, resource: resource || structural.XEmbeddedResource}
+func (s *Schema) newNode(structural *structuralschema.Structural, props *apiextensions.JSONSchemaProps, at location, resource bool) *node {
+	n := &node{Structural: structural, bounds: newBounds(props), location: at, resource: resource || structural.XEmbeddedResource}
 	n.declType = sync.OnceValue(func() *apiservercel.DeclType { return model.SchemaDeclType(structural, n.resource) })
 	for i, source := range structural.XValidations {
 		n.ownRules = append(n.ownRules, len(s.rules))
@@ -62,8 +66,8 @@ func (s *Schema) newNode(structural *structuralschema.Structural, at location, r
 	n.hasRules = len(n.ownRules) > 0
 	n.hasNestedRules = hasNestedRules(structural.ValueValidation)
 
-	child := func(structural *structuralschema.Structural, step string) *node {
-		c := s.newNode(structural, at.child(step), false)
+	child := func(structural *structuralschema.Structural, props *apiextensions.JSONSchemaProps, step string) *node {
+		c := s.newNode(structural, props, at.child(step), false)
 		n.hasRules = n.hasRules || c.hasRules
 		n.hasNestedRules = n.hasNestedRules || c.hasNestedRules
 		return c
@@ -72,14 +76,17 @@ func (s *Schema) newNode(structural *structuralschema.Structural, at location, r
 		n.properties = make(map[string]*node, len(structural.Properties))
 	}
 	for _, name := range slices.Sorted(maps.Keys(structural.Properties)) {
-		property := structural.Properties[name]
-		n.properties[name] = child(&property, name)
+		property, propertyProps := structural.Properties[name], props.Properties[name]
+		n.properties[name] = child(&property, &propertyProps, name)
+		if property.Default.Object != nil {
+			n.defaulted = append(n.defaulted, name)
+		}
 	}
 	if structural.Items != nil {
-		n.items = child(structural.Items, anyItem)
+		n.items = child(structural.Items, props.Items.Schema, anyItem)
 	}
 	if additional := structural.AdditionalProperties; additional != nil && additional.Structural != nil {
-		n.values = child(additional.Structural, anyValue)
+		n.values = child(additional.Structural, props.AdditionalProperties.Schema, anyValue)
 	}
 	return n
 }

@@ -27,6 +27,7 @@ type Rule struct {
 type rule struct {
 	Rule
 	node     *node
+	shortcut func() *shortcut
 	compiled func() (cel.CompilationResult, error)
 	// alone is the server's validator for the schema with no rule but this one.
 	alone func() *cel.Validator
@@ -34,6 +35,7 @@ type rule struct {
 
 func (s *Schema) newRule(n *node, source Rule) *rule {
 	r := &rule{Rule: source, node: n}
+	r.shortcut = sync.OnceValue(func() *shortcut { return newShortcut(source.ValidationRule.Rule) })
 	r.compiled = sync.OnceValues(func() (cel.CompilationResult, error) {
 		return r.compile(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()), cel.StoredExpressionsEnvLoader())
 	})

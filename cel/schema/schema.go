@@ -68,7 +68,7 @@ func compile(props *apiextensionsv1.JSONSchemaProps, resource bool) (*Schema, er
 	}
 
 	s := &Schema{structural: structural, resource: resource}
-	s.root = s.newNode(structural, nil, resource)
+	s.root = s.newNode(structural, internal, nil, resource)
 	s.shape = lazyShape(internal)
 	status := internal.Properties["status"]
 	s.statusShape = lazyShape(&status)
@@ -99,13 +99,6 @@ func (s *Schema) lazyAllRules() func() *cel.Validator {
 	return sync.OnceValue(func() *cel.Validator {
 		return cel.NewValidator(s.structural, s.resource, celconfig.PerCallLimit)
 	})
-}
-
-// Default fills in the schema's defaults, in place, and drops each null that
-// is neither allowed nor replaced by a default.
-func (s *Schema) Default(value any) {
-	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
-	defaulting.Default(value, s.structural)
 }
 
 // Structural returns the schema in the server's own form. It must not be changed.

@@ -3,6 +3,7 @@ package schema
 import (
 	"context"
 
+	celgo "github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
@@ -18,12 +19,13 @@ type survey struct {
 	// seen is indexed like rules.
 	seen []sighting
 	// cost is at least what the server would have spent.
-	cost uint64
+	cost  uint64
+	frame frame
 }
 
 type sighting struct{ held, doubted bool }
 
-// withinBudget leaves room for message expressions, which only failed rules run.
+// withinBudget keeps a wide margin, since near the budget the order of the rules matters.
 func (s *survey) withinBudget() bool { return s.cost < celconfig.RuntimeCELCostBudget/2 }
 
 func (s *survey) walk(ctx context.Context, n *node, value, old any) {
@@ -62,6 +64,23 @@ func (s *survey) evaluate(ctx context.Context, i int, value, old any) {
 		return
 	}
 	r := s.rules[i]
+	if quick := r.shortcut(); quick != nil {
+		optional := ptr.Deref(r.OptionalOldSelf, false)
+		if quick.usesOldSelf && old == nil && !optional {
+			return
+		}
+		if holds, ok := quick.evaluate(&s.frame, r.node, value, old, optional); ok && (holds || r.MessageExpression == "") {
+			s.cost += s.frame.cost
+			s.seen[i].held = s.seen[i].held || holds
+			s.seen[i].doubted = s.seen[i].doubted || !holds
+			return
+		}
+	}
+	s.evaluateInCEL(ctx, i, value, old)
+}
+
+func (s *survey) evaluateInCEL(ctx context.Context, i int, value, old any) {
+	r := s.rules[i]
 	compiled, err := r.compiled()
 	if err != nil {
 		s.seen[i].doubted = true
@@ -86,17 +105,23 @@ func (s *survey) evaluate(ctx context.Context, i int, value, old any) {
 		variables[cel.OldScopedVarName] = cel.UnstructuredToVal(old, structural)
 	}
 	result, details, err := compiled.Program.ContextEval(ctx, variables)
-
-	// The server stops at a rule that is over the limit for one call.
-	cost := ptr.Deref(details.ActualCost(), celconfig.RuntimeCELCostBudget)
-	if cost > celconfig.PerCallLimit {
-		cost = celconfig.RuntimeCELCostBudget
-	}
-	s.cost += cost
+	s.spend(details)
 	if err == nil && result == types.True {
 		s.seen[i].held = true
 		return
 	}
 	s.seen[i].doubted = true
-	s.cost += min(compiled.MessageExpressionMaxCost, celconfig.RuntimeCELCostBudget)
+	if compiled.MessageExpression != nil {
+		_, details, _ := compiled.MessageExpression.ContextEval(ctx, variables)
+		s.spend(details)
+	}
+}
+
+func (s *survey) spend(details *celgo.EvalDetails) {
+	cost := ptr.Deref(details.ActualCost(), celconfig.RuntimeCELCostBudget)
+	// The server stops at an expression that is over the limit for one call.
+	if cost > celconfig.PerCallLimit {
+		cost = celconfig.RuntimeCELCostBudget
+	}
+	s.cost += cost
 }

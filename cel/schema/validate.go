@@ -75,10 +75,14 @@ func (s *Schema) correlate(w Write) *common.CorrelatedObject {
 
 // shapeErrors runs everything but the rules.
 func (s *Schema) shapeErrors(ctx context.Context, w Write) field.ErrorList {
-	errs := s.openAPIErrors(w)
+	var errs field.ErrorList
 	if s.embeds && !w.Status {
-		errs = append(errs, objectmeta.Validate(ctx, w.Path, w.Value, s.structural, false)...)
+		errs = objectmeta.Validate(ctx, w.Path, w.Value, s.structural, false)
 	}
+	if s.root.fits(w.Value) {
+		return errs
+	}
+	errs = append(errs, s.openAPIErrors(w)...)
 	fields, _ := w.Value.(map[string]any)
 	oldFields, _ := w.Old.(map[string]any)
 	// One bad list in the old value excuses every list in the new one.
