@@ -1,0 +1,96 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fleetgate/fleetgate/cel/engine"
+	"github.com/fleetgate/fleetgate/internal/manifest"
+)
+
+// errRefusedCRD stands in for the verdict on an object whose CRD is a refused input.
+var errRefusedCRD = errors.New("its CRD is refused")
+
+func checkCRDs(definitions []*apiextensionsv1.CustomResourceDefinition) error {
+	errs := make([]error, len(definitions))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, crd := range definitions {
+		group.Go(func() error {
+			for _, cause := range engine.CheckCRD(context.Background(), crd) {
+				errs[i] = errors.Join(errs[i], fmt.Errorf("a server would refuse the CRD %s: %w", crd.Name, cause))
+			}
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), errors.Join(errs...))
+}
+
+// definitionsIn finds the CRDs, policies and bindings among sources, and counts their chunks.
+func definitionsIn(sources []manifest.Source) (definitions []*unstructured.Unstructured, chunks int, err error) {
+	for _, source := range sources {
+		for chunk, err := range source.Chunks() {
+			if err != nil {
+				return nil, 0, err
+			}
+			chunks++
+			if !chunk.Contains("CustomResourceDefinition") && !chunk.Contains("ValidatingAdmissionPolicy") {
+				continue
+			}
+			for _, d := range chunk.Documents() {
+				if d.Object == nil {
+					continue
+				}
+				if used, err := new(engine.Config).Add(d.Object); used && err == nil {
+					definitions = append(definitions, d.Object)
+				}
+			}
+		}
+	}
+	return definitions, chunks, nil
+}
+
+// engineWith installs definitions on top of config. A CRD that a server would
+// refuse leaves the one before it in force, as it would in a cluster.
+func engineWith(config engine.Config, definitions []*unstructured.Unstructured) (*engine.Engine, error) {
+	var added engine.Config
+	for _, object := range definitions {
+		if _, err := added.Add(object); err != nil {
+			return nil, err
+		}
+	}
+	config.Policies = slices.Concat(config.Policies, added.Policies)
+	config.Bindings = slices.Concat(config.Bindings, added.Bindings)
+
+	loaders := maps.Clone(config.LazyCRDs)
+	for _, crd := range config.CRDs {
+		loaders[kindOf(crd)] = func() (*apiextensionsv1.CustomResourceDefinition, error) { return crd, nil }
+	}
+	for _, crd := range added.CRDs {
+		previous := loaders[kindOf(crd)]
+		loaders[kindOf(crd)] = func() (*apiextensionsv1.CustomResourceDefinition, error) {
+			switch {
+			case len(engine.CheckCRD(context.Background(), crd)) == 0:
+				return crd, nil
+			case previous != nil:
+				return previous()
+			}
+			return nil, errRefusedCRD
+		}
+	}
+	config.CRDs, config.LazyCRDs = nil, loaders
+	return engine.New(config)
+}
+
+func kindOf(crd *apiextensionsv1.CustomResourceDefinition) schema.GroupKind {
+	return schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
+}

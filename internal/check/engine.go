@@ -1,0 +1,81 @@
+// Package check gives the cluster's verdict on manifests without a cluster: the
+// engine, with fleetgate's CRDs, policies and webhooks plugged in.
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fleetgate/fleetgate/cel/engine"
+	"github.com/fleetgate/fleetgate/crds"
+)
+
+// Options describe the cluster that is imagined.
+type Options struct {
+	// CRDs holds CRDs, admission policies and bindings that add to ours or
+	// replace them. Other objects in it are ignored.
+	CRDs []*unstructured.Unstructured
+}
+
+// NewEngine returns an engine that enforces what a cluster with fleetgate
+// installed does. It fails if a server would refuse one of options.CRDs.
+func NewEngine(options Options) (*engine.Engine, error) {
+	config, err := newConfig(options)
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(config)
+}
+
+func newConfig(options Options) (engine.Config, error) {
+	ours, err := ourCRDs()
+	if err != nil {
+		return engine.Config{}, err
+	}
+	config := engine.Config{LazyCRDs: ours, SkipCRDCheck: true}
+	for _, object := range options.CRDs {
+		if _, err := config.Add(object); err != nil {
+			return config, err
+		}
+	}
+	return config, checkCRDs(config.CRDs)
+}
+
+type crdLoader = func() (*apiextensionsv1.CustomResourceDefinition, error)
+
+// ourCRDs finds each CRD's kind without parsing it, since a run meets few of them.
+var ourCRDs = sync.OnceValues(func() (map[schema.GroupKind]crdLoader, error) {
+	files, err := fs.Glob(crds.Manifests, "manifests/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	loaders := map[schema.GroupKind]crdLoader{}
+	for _, file := range files {
+		text, err := crds.Manifests.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		kind := schema.GroupKind{Group: lineAfter(text, "\n  group: "), Kind: lineAfter(text, "\n    kind: ")}
+		loaders[kind] = sync.OnceValues(func() (*apiextensionsv1.CustomResourceDefinition, error) {
+			crd := &apiextensionsv1.CustomResourceDefinition{}
+			if err := yaml.Unmarshal(text, crd); err != nil {
+				return nil, fmt.Errorf("parse %s: %w", file, err)
+			}
+			return crd, nil
+		})
+	}
+	return loaders, nil
+})
+
+func lineAfter(text []byte, prefix string) string {
+	_, rest, _ := bytes.Cut(text, []byte(prefix))
+	line, _, _ := bytes.Cut(rest, []byte("\n"))
+	return string(line)
+}
