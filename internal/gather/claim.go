@@ -14,14 +14,22 @@ import (
 
 // Claim reads what the check of a claim needs, all but Previous.
 func Claim(ctx context.Context, reader client.Reader, c *fleet.CamundaClusterClaim) (claim.Input, error) {
-	in := claim.Input{
-		Claim:         c,
-		Sections:      map[string]*plugins.PluginSection{},
-		Registrations: map[string]*plugins.PluginRegistration{},
+	in := claim.Input{Claim: c}
+	if err := claimEnvironment(ctx, reader, &in); err != nil {
+		return claim.Input{}, err
 	}
-	for _, step := range []func(context.Context, client.Reader, *claim.Input) error{
-		claimEnvironment, claimBasis, claimSections, claimRegistrations,
-	} {
+	return complete(ctx, reader, in)
+}
+
+// ClaimUnder is Claim as if the Environment of that name were the given one, or gone if that is nil.
+func ClaimUnder(ctx context.Context, reader client.Reader, c *fleet.CamundaClusterClaim, name string, environment *fleet.Environment) (claim.Input, error) {
+	return complete(ctx, reader, claim.Input{Claim: c, EnvironmentName: name, Environment: environment})
+}
+
+func complete(ctx context.Context, reader client.Reader, in claim.Input) (claim.Input, error) {
+	in.Sections = map[string]*plugins.PluginSection{}
+	in.Registrations = map[string]*plugins.PluginRegistration{}
+	for _, step := range []func(context.Context, client.Reader, *claim.Input) error{claimBasis, claimSections, claimRegistrations} {
 		if err := step(ctx, reader, &in); err != nil {
 			return claim.Input{}, err
 		}

@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+const pageSize = 500
+
 // get reads a cluster-scoped object, or returns nil if there is none of that name.
 func get[T any, P interface {
 	*T

@@ -19,7 +19,7 @@ func Rivals(ctx context.Context, reader client.Reader, r *celld.CelldStorageRese
 	var rivals []*celld.CelldStorageReservation
 	for next := ""; ; {
 		var page celld.CelldStorageReservationList
-		if err := list(ctx, reader, &page, client.Limit(500), client.Continue(next)); err != nil {
+		if err := list(ctx, reader, &page, client.Limit(pageSize), client.Continue(next)); err != nil {
 			return nil, err
 		}
 		for _, stored := range page.Items {

@@ -39,11 +39,21 @@ const (
 	DefaultConflict            Reason = "DefaultConflict"
 	OperatorVersionUnsupported Reason = "OperatorVersionUnsupported"
 	UnknownNamespace           Reason = "UnknownNamespace"
-	UndeclaredOutput           Reason = "UndeclaredOutput"
-	NoSecondaryStorage         Reason = "NoSecondaryStorage"
-	NotActedOn                 Reason = "NotActedOn"
-	InUse                      Reason = "InUse"
 )
+
+// The rest is advice on an object that is valid as it stands.
+const (
+	UndeclaredOutput   Reason = "UndeclaredOutput"
+	NoSecondaryStorage Reason = "NoSecondaryStorage"
+	CannotRun          Reason = "CannotRun"
+	NotActedOn         Reason = "NotActedOn"
+	InUse              Reason = "InUse"
+)
+
+// IsAdvice reports whether the reason is neither a denial nor something missing.
+func (r Reason) IsAdvice() bool {
+	return r == UndeclaredOutput || r == NoSecondaryStorage || r == CannotRun || r == NotActedOn || r == InUse
+}
 
 // Denies reports whether admission refuses a violation of this reason.
 func (r Reason) Denies() bool {

@@ -12,12 +12,6 @@ import (
 	"github.com/fleetgate/fleetgate/internal/policy"
 )
 
-// WithEnvironment returns the input as it would be with that Environment, or with nil for none.
-func (in Input) WithEnvironment(environment *fleet.Environment) Input {
-	in.Environment = environment
-	return in
-}
-
 // WithRegistration returns the input as it would be with that registration, or with nil for none.
 func (in Input) WithRegistration(name string, registration *plugins.PluginRegistration) Input {
 	in.Registrations = maps.Clone(in.Registrations)

@@ -11,15 +11,16 @@ import (
 	"github.com/fleetgate/fleetgate/internal/policy"
 )
 
-// SoleOwner refuses a reservation whose storage overlaps that of a stored one.
-// If its own name is stored, it leaves the answer to the API server: an operator
-// that creates its reservation on every reconcile relies on AlreadyExists.
+// NameTaken reports whether the API server will answer AlreadyExists. That answer
+// must get through, since an operator creates its reservation on every reconcile.
+func NameTaken(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) bool {
+	return slices.ContainsFunc(stored, func(other *celld.CelldStorageReservation) bool { return other.Name == r.Name })
+}
+
+// SoleOwner refuses a new reservation whose storage overlaps that of a stored one.
 func SoleOwner(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) []policy.Violation {
 	var rival *celld.CelldStorageReservation
 	for _, other := range stored {
-		if other.Name == r.Name {
-			return nil
-		}
 		if overlap(r.Spec, other.Spec) && (rival == nil || other.Name < rival.Name) {
 			rival = other
 		}

@@ -1,0 +1,70 @@
+package webhooks
+
+import (
+	"context"
+	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	core "github.com/fleetgate/fleetgate/crds/core/v1"
+	"github.com/fleetgate/fleetgate/internal/gather"
+	"github.com/fleetgate/fleetgate/internal/policy"
+	"github.com/fleetgate/fleetgate/internal/policy/cluster"
+	"github.com/fleetgate/fleetgate/internal/policy/reference"
+	"github.com/fleetgate/fleetgate/internal/policy/schedule"
+)
+
+// checkCore judges any core.camunda.io object. run says that fleetgate has a use for its kind.
+func (g *Gate) checkCore(ctx context.Context, reader client.Reader, object client.Object, run bool) ([]policy.Violation, error) {
+	violations, err := checkOwnFields(ctx, reader, object)
+	if err != nil {
+		return nil, err
+	}
+	missing, err := gather.Missing(ctx, reader, reference.OfCore(object))
+	violations = append(violations, reference.Violations(missing)...)
+	switch {
+	case !g.options.Controllers:
+	case run:
+		violations = append(violations, advice(policy.NotActedOn, cluster.NotActedOn(object))...)
+	default:
+		violations = append(violations, policy.Violation{
+			Reason:  policy.NotActedOn,
+			Message: fmt.Sprintf("a %s is validated but not acted on: fleetgate has no reconciler for it", kindName(object)),
+		})
+	}
+	return violations, err
+}
+
+func checkOwnFields(ctx context.Context, reader client.Reader, object client.Object) ([]policy.Violation, error) {
+	switch object := object.(type) {
+	case *core.CamundaCluster:
+		return clusterRuns(ctx, reader, object)
+	case *core.CamundaRelease:
+		if message := cluster.CheckVersion(object.Spec.Version); message != "" {
+			return []policy.Violation{{Reason: policy.CannotRun, Field: "spec.version", Message: message}}, nil
+		}
+	case *core.BackupSchedule:
+		return schedule.Backups("spec.schedule", object.Spec.Schedule), nil
+	case *core.DatabaseServer:
+		return schedule.Archive("spec.archive", object.Spec.Archive), nil
+	case *core.DatabaseServerPreset:
+		return schedule.Archive("spec.server.archive", object.Spec.Server.Archive), nil
+	}
+	return nil, nil
+}
+
+func clusterRuns(ctx context.Context, reader client.Reader, c *core.CamundaCluster) ([]policy.Violation, error) {
+	in, err := gather.Cluster(ctx, reader, c)
+	if err != nil || c.Spec.PresetRef != "" && in.Preset == nil || c.Spec.ReleaseRef != "" && in.Release == nil {
+		return nil, err
+	}
+	return advice(policy.CannotRun, cluster.Resolve(in).Problems()), nil
+}
+
+func advice(reason policy.Reason, problems []cluster.Problem) []policy.Violation {
+	var violations []policy.Violation
+	for _, p := range problems {
+		violations = append(violations, policy.Violation{Reason: reason, Field: p.Field, Message: p.Message})
+	}
+	return violations
+}

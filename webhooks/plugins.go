@@ -1,0 +1,55 @@
+package webhooks
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
+	"github.com/fleetgate/fleetgate/internal/gather"
+	"github.com/fleetgate/fleetgate/internal/policy"
+	"github.com/fleetgate/fleetgate/internal/policy/claim"
+	"github.com/fleetgate/fleetgate/internal/policy/reference"
+	"github.com/fleetgate/fleetgate/internal/policy/registration"
+)
+
+func (g *Gate) checkRegistration(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
+	in, err := gather.Registration(ctx, reader, w.object.(*plugins.PluginRegistration), g.options.OperatorVersion)
+	if err != nil {
+		return nil, err
+	}
+	return registration.Check(ctx, in), nil
+}
+
+func registrationImpact(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
+	old := w.old.(*plugins.PluginRegistration)
+	changed, _ := w.object.(*plugins.PluginRegistration)
+	var impact claim.Impact
+	for c, err := range gather.ClaimsOfRegistration(ctx, reader, old.Name) {
+		var in claim.Input
+		if err == nil {
+			in, err = gather.Claim(ctx, reader, c)
+		}
+		if err != nil {
+			return impact.Warnings(), err
+		}
+		impact.Add(ctx, in.WithRegistration(old.Name, old), in.WithRegistration(old.Name, changed))
+	}
+	return impact.Warnings(), nil
+}
+
+func (*Gate) checkRequest(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
+	request := w.object.(*plugins.PluginRequest)
+	old, _ := w.old.(*plugins.PluginRequest)
+	served, err := gather.Request(ctx, reader, request)
+	if err != nil {
+		return nil, err
+	}
+	missing, err := gather.Missing(ctx, reader, reference.OfRequest(request))
+	return append(registration.CheckRequest(ctx, served, request, old), reference.Violations(missing)...), err
+}
+
+func (*Gate) checkGrant(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
+	missing, err := gather.Missing(ctx, reader, reference.OfGrant(w.object.(*plugins.Grant)))
+	return reference.Violations(missing), err
+}
