@@ -14,7 +14,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
+	"github.com/fleetgate/fleetgate/cel/policies"
 	"github.com/fleetgate/fleetgate/crds"
+	"github.com/fleetgate/fleetgate/webhooks"
 )
 
 // Options describe the cluster that is imagined.
@@ -22,6 +24,11 @@ type Options struct {
 	// CRDs holds CRDs, admission policies and bindings that add to ours or
 	// replace them. Other objects in it are ignored.
 	CRDs []*unstructured.Unstructured
+	// Enforcement, OperatorVersion and GateOnly are the settings of its fleetgate.
+	Enforcement     webhooks.Enforcement
+	OperatorVersion string
+	// GateOnly leaves out the built-ins, the tenancy rules and all else that needs our reconcilers.
+	GateOnly bool
 }
 
 // NewEngine returns an engine that enforces what a cluster with fleetgate
@@ -40,12 +47,41 @@ func newConfig(options Options) (engine.Config, error) {
 		return engine.Config{}, err
 	}
 	config := engine.Config{LazyCRDs: ours, SkipCRDCheck: true}
+	if err := addPolicies(&config, options); err != nil {
+		return config, err
+	}
+	addWebhooks(&config, options)
 	for _, object := range options.CRDs {
 		if _, err := config.Add(object); err != nil {
 			return config, err
 		}
 	}
 	return config, checkCRDs(config.CRDs)
+}
+
+func addPolicies(config *engine.Config, options Options) error {
+	var sets []policies.Set
+	if options.GateOnly {
+		sets = []policies.Set{policies.Protection}
+	}
+	ours, err := policies.Objects(sets...)
+	for _, p := range ours {
+		config.Policies, config.Bindings = append(config.Policies, p.Policy), append(config.Bindings, p.Binding)
+	}
+	return err
+}
+
+func addWebhooks(config *engine.Config, options Options) {
+	objects := reader{objects: engine.ClusterFrom}
+	if !options.GateOnly {
+		objects.builtIns = sync.OnceValues(func() (*engine.Store, error) { return builtIns(options.OperatorVersion) })
+	}
+	handlers := webhooks.New(webhooks.Options{
+		Cached: objects, Enforcement: options.Enforcement, OperatorVersion: options.OperatorVersion, Controllers: !options.GateOnly,
+	}).Handlers()
+	for _, hook := range webhooks.Configuration().Webhooks {
+		config.Webhooks = append(config.Webhooks, engine.Webhook{Config: hook, Handler: handlers[*hook.ClientConfig.Service.Path]})
+	}
 }
 
 type crdLoader = func() (*apiextensionsv1.CustomResourceDefinition, error)
