@@ -62,6 +62,8 @@ failed, 2 if the command could not run.`,
 	root.AddCommand(
 		testCommand(),
 		exploreCommand(),
+		serveCommand(),
+		devCommand(),
 		versionCommand(),
 	)
 	return root
