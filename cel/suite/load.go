@@ -28,8 +28,8 @@ var (
 )
 
 // Load reads case files, and the .yaml and .yml files under directories. It
-// passes over Kubernetes manifests, so a CRD may lie beside its cases. Finding
-// no case is an error.
+// passes over Kubernetes manifests and explorations, so those may lie beside
+// the cases. Finding no case is an error.
 func Load(paths ...string) ([]*File, error) {
 	var files []*File
 	var errs []error
@@ -38,7 +38,7 @@ func Load(paths ...string) ([]*File, error) {
 		errs = append(errs, err)
 		for _, name := range names {
 			errs = append(errs, decodeDocuments(name, func(d *decoder, node *yaml.Node) {
-				if !d.isManifest(node) {
+				if !d.isOtherDocument(node) {
 					files = append(files, d.file(node))
 				}
 			}))
@@ -70,12 +70,12 @@ func yamlFiles(root string) ([]string, error) {
 	return names, err
 }
 
-func (d *decoder) isManifest(node *yaml.Node) bool {
+func (d *decoder) isOtherDocument(node *yaml.Node) bool {
 	entries := d.entries(node, "a case file")
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e entry) bool { return e.name == name })
 	}
-	return has("apiVersion") && has("kind") && !has("cases")
+	return !has("cases") && (has("apiVersion") && has("kind") || has("start") && has("fields"))
 }
 
 func (d *decoder) file(node *yaml.Node) *File {

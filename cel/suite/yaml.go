@@ -12,6 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgate/fleetgate/internal/spelling"
 )
 
 const (
@@ -139,7 +141,11 @@ func (d *decoder) fields(node *yaml.Node, what string, known ...string) map[stri
 	fields := map[string]*yaml.Node{}
 	for _, e := range d.entries(node, what) {
 		if !slices.Contains(known, e.name) {
-			d.failf(e.key, "unknown key %q in %s; known keys: %s", e.name, what, strings.Join(known, ", "))
+			hint := "known keys: " + strings.Join(known, ", ")
+			if closest := spelling.Closest(e.name, known); closest != "" {
+				hint = fmt.Sprintf("did you mean %q?", closest)
+			}
+			d.failf(e.key, "unknown key %q in %s; %s", e.name, what, hint)
 		}
 		fields[e.name] = e.value
 	}
