@@ -64,6 +64,8 @@ failed, 2 if the command could not run.`,
 		exploreCommand(),
 		serveCommand(),
 		devCommand(),
+		rulesCommand(),
+		crdsCommand(),
 		versionCommand(),
 	)
 	return root

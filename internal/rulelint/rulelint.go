@@ -49,6 +49,11 @@ func (r Report) Refused() bool {
 	return r.Cost > SchemaBudget || slices.ContainsFunc(r.Rules, func(rule Rule) bool { return len(rule.Errors) > 0 })
 }
 
+// Trapped reports whether a rule has a trap.
+func (r Report) Trapped() bool {
+	return slices.ContainsFunc(r.Rules, func(rule Rule) bool { return len(rule.Traps) > 0 })
+}
+
 // Inspect returns a report for each version of a CRD.
 func Inspect(crd *apiextensionsv1.CustomResourceDefinition) ([]Report, error) {
 	var reports []Report

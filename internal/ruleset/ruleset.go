@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
-	"github.com/fleetgate/fleetgate/crds"
+	"github.com/fleetgate/fleetgate/internal/check"
 	"github.com/fleetgate/fleetgate/internal/manifest"
 )
 
@@ -33,30 +33,10 @@ func Load(paths []string, stdin io.Reader) (*Set, error) {
 			return nil, err
 		}
 	}
-	if set.Engine, err = newEngine(objects); err != nil {
+	if set.Engine, err = check.NewEngine(check.Options{CRDs: objects}); err != nil {
 		return nil, err
-	}
-	// The engine would report an invalid CRD only with each write of its kind.
-	for _, crd := range set.added.CRDs {
-		if _, err := set.Engine.CRD(crd.Name); err != nil {
-			return nil, err
-		}
 	}
 	return set, nil
-}
-
-func newEngine(objects []*unstructured.Unstructured) (*engine.Engine, error) {
-	ours, err := crds.Definitions()
-	if err != nil {
-		return nil, err
-	}
-	config := engine.Config{CRDs: ours, SkipCRDCheck: len(objects) == 0}
-	for _, object := range objects {
-		if _, err := config.Add(object); err != nil {
-			return nil, err
-		}
-	}
-	return engine.New(config)
 }
 
 // Selects reports whether a rule is the user's. If the user added none, all are.
