@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/fleetgate/fleetgate/controllers/cluster"
 	"github.com/fleetgate/fleetgate/controllers/eventobserver"
 	"github.com/fleetgate/fleetgate/controllers/secrets"
 	"github.com/fleetgate/fleetgate/controllers/status"
@@ -40,9 +41,9 @@ func Setup(ctx context.Context, mgr manager.Manager, opts Options) error {
 		return err
 	}
 	grace := status.Grace{Period: opts.GracePeriod, Clock: opts.Clock}
-	_, _ = secretWatcher, grace
 
 	return errors.Join(
 		eventobserver.Setup(mgr),
+		cluster.Setup(mgr, secretWatcher, grace),
 	)
 }
