@@ -33,6 +33,8 @@ type Options struct {
 	// ControllerManager turns on garbage collection, namespace deletion and
 	// role aggregation, if the binaries include kube-controller-manager.
 	ControllerManager bool
+	// ExtraControllers names more of kube-controller-manager's controllers to run.
+	ExtraControllers []string
 	// DataDir keeps etcd's data between runs. One cluster can use it at a time.
 	DataDir string
 	// APIServerFlags adds to or replaces kube-apiserver's flags, named without dashes.
@@ -100,7 +102,7 @@ func (c *Cluster) start(ctx context.Context, opts Options) error {
 		return err
 	}
 	// The garbage collector looks for new kinds only twice a minute, so it starts after the CRDs.
-	return c.startControllerManager(ctx)
+	return c.startControllerManager(ctx, opts.ExtraControllers)
 }
 
 func (c *Cluster) startEtcd(dataDir string) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,14 +26,15 @@ func (m *controllerManager) wait() error {
 	return m.err
 }
 
-func (c *Cluster) startControllerManager(ctx context.Context) error {
+func (c *Cluster) startControllerManager(ctx context.Context, extra []string) error {
 	program, log, err := c.workspace.program(kubeControllerManager)
 	if err != nil {
 		return err
 	}
+	controllers := append([]string{"garbagecollector", "namespace", "serviceaccount", "clusterrole-aggregation"}, extra...)
 	cmd := exec.Command(program,
 		"--kubeconfig="+c.Kubeconfig,
-		"--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation",
+		"--controllers="+strings.Join(controllers, ","),
 		// Admission policies know the collectors by their service accounts.
 		"--use-service-account-credentials",
 		"--leader-elect=false",

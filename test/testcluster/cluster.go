@@ -41,6 +41,8 @@ type Options struct {
 	CRDs []*apiextensionsv1.CustomResourceDefinition
 	// ControllerManager turns on garbage collection, namespace deletion and role aggregation.
 	ControllerManager bool
+	// ExtraControllers names more of kube-controller-manager's controllers to run.
+	ExtraControllers []string
 	// APIServerFlags adds to or replaces kube-apiserver's flags, named without dashes.
 	APIServerFlags map[string]string
 	// AddToScheme adds types beyond Kubernetes' and fleetgate's own.
@@ -99,6 +101,7 @@ func start(opts Options) (*Cluster, error) {
 	plane, err := devcluster.Start(context.Background(), devcluster.Options{
 		CRDs:              opts.CRDs,
 		ControllerManager: opts.ControllerManager,
+		ExtraControllers:  opts.ExtraControllers,
 		APIServerFlags:    opts.APIServerFlags,
 	})
 	if err != nil {
