@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
-	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/test/effects"
 )
 
@@ -28,9 +27,7 @@ var scenarioNames = []string{"standalone", "embedded-gcs", "embedded-azure", "em
 
 func scenario(t *testing.T, name string) effects.Objects {
 	t.Helper()
-	objects, err := manifest.Load([]string{filepath.Join("testdata", name+".yaml")}, nil)
-	require.NoError(t, err)
-	return objects
+	return effects.Load(t, filepath.Join("testdata", name+".yaml"))
 }
 
 func inputsOf(objects effects.Objects) (inputs, error) {

@@ -4,6 +4,7 @@
 package effects
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,33 +22,48 @@ import (
 
 // Walk is the test of one reconciler.
 type Walk struct {
+	Actor Actor
 	// Scenarios each hold at most one object of a kind. A field needs an effect in one of them.
 	Scenarios []Objects
 	// Render returns all that the reconciler makes of the objects.
 	Render func(Objects) any
 }
 
-// Check walks the spec of kind. It leaves out the fields at or below the paths
-// in elsewhere, which must have no effect on Render.
-func (w Walk) Check(t *testing.T, kind string, elsewhere ...string) {
+// Run walks every field that is left to the reconciler, in whichever kind.
+func (w Walk) Run(t *testing.T) {
 	t.Helper()
 	scheme := runtime.NewScheme()
 	require.NoError(t, crds.AddToScheme(scheme))
+	definitions, err := crds.Definitions()
+	require.NoError(t, err)
 
-	unused := slices.Clone(elsewhere)
-	for _, leaf := range leaves([]string{"spec"}, specSchema(t, kind)) {
-		path := leaf.String()
-		covers := func(prefix string) bool { return within(path, prefix) }
-		unused = slices.DeleteFunc(unused, covers)
-
-		effect, alwaysWarned := w.try(t, scheme, kind, leaf)
-		if slices.ContainsFunc(elsewhere, covers) {
-			assert.False(t, effect, "%s %s has an effect, so it needs no exception", kind, path)
-		} else {
-			assert.True(t, effect || alwaysWarned, "%s %s has no effect and gets no warning", kind, path)
+	for _, crd := range definitions {
+		kind := crd.Spec.Names.Kind
+		if slices.Contains(slices.Collect(maps.Values(actors[kind])), w.Actor) {
+			t.Run(kind, func(t *testing.T) {
+				t.Parallel()
+				w.check(t, scheme, kind, crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"])
+			})
 		}
 	}
-	assert.Empty(t, unused, "%s has no such fields", kind)
+}
+
+func (w Walk) check(t *testing.T, scheme *runtime.Scheme, kind string, spec apiextensionsv1.JSONSchemaProps) {
+	t.Helper()
+	unused := maps.Clone(actors[kind])
+	for _, field := range leaves([]string{"spec"}, spec) {
+		actor, path := actorOf(kind, field.String())
+		delete(unused, path)
+		switch w.Actor {
+		case actor:
+			effect, alwaysWarned := w.try(t, scheme, kind, field)
+			assert.True(t, effect || alwaysWarned, "%s has no effect and gets no warning", field)
+		case actors[kind]["spec"]:
+			effect, _ := w.try(t, scheme, kind, field)
+			assert.False(t, effect, "%s has an effect here, yet it is left to %s", field, actor)
+		}
+	}
+	assert.Empty(t, unused, "the schema has no such fields")
 }
 
 func (w Walk) try(t *testing.T, scheme *runtime.Scheme, kind string, field leaf) (effect, alwaysWarned bool) {
@@ -85,13 +101,4 @@ func isWarnedAbout(t *testing.T, scheme *runtime.Scheme, obj *unstructured.Unstr
 
 func within(path, prefix string) bool {
 	return strings.HasPrefix(path+".", prefix+".")
-}
-
-func specSchema(t *testing.T, kind string) apiextensionsv1.JSONSchemaProps {
-	t.Helper()
-	definitions, err := crds.Definitions()
-	require.NoError(t, err)
-	i := slices.IndexFunc(definitions, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == kind })
-	require.GreaterOrEqual(t, i, 0, "no CRD has the kind %s", kind)
-	return definitions[i].Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
 }

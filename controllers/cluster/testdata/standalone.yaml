@@ -10,11 +10,6 @@ spec:
   externalUrl: https://orders.example.com/
   podLabels: {team: shop, camunda.io/component: ignored}
   extraEnv: [{name: JAVA_TOOL_OPTIONS, value: -Xmx1g}]
-  auth:
-    admin:
-      users: [ada]
-      clients: [deployer]
-      mappingRules: [{id: admins, claimName: groups, claimValue: $(CAMUNDA_LICENSE_KEY)}]
   connectors:
     serviceAccount: {annotations: {example.com/role: connectors}}
 ---
@@ -23,6 +18,11 @@ kind: CamundaClusterPreset
 metadata: {name: large}
 spec:
   cluster:
+    auth:
+      admin:
+        users: [ada]
+        clients: [deployer]
+        mappingRules: [{id: admins, claimName: groups, claimValue: $(CAMUNDA_LICENSE_KEY)}]
     scheduling: {tolerations: [{key: camunda, operator: Exists}]}
     zeebe:
       replicas: 3
