@@ -87,6 +87,7 @@ linters:
           allow:
             - github.com/fleetgate/fleetgate/controllers/status
             - github.com/fleetgate/fleetgate/controllers/owned
+            - github.com/fleetgate/fleetgate/controllers/internal/stale
             - github.com/fleetgate/fleetgate/controllers/observe
             - github.com/fleetgate/fleetgate/controllers/plugin
           deny:
