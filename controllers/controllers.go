@@ -10,10 +10,16 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/fleetgate/fleetgate/controllers/builtin"
+	"github.com/fleetgate/fleetgate/controllers/claim"
 	"github.com/fleetgate/fleetgate/controllers/cluster"
+	"github.com/fleetgate/fleetgate/controllers/environment"
 	"github.com/fleetgate/fleetgate/controllers/eventobserver"
+	"github.com/fleetgate/fleetgate/controllers/registration"
+	"github.com/fleetgate/fleetgate/controllers/reservation"
 	"github.com/fleetgate/fleetgate/controllers/secrets"
 	"github.com/fleetgate/fleetgate/controllers/status"
+	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 )
 
 // Options configures the reconcilers.
@@ -45,5 +51,10 @@ func Setup(ctx context.Context, mgr manager.Manager, opts Options) error {
 	return errors.Join(
 		eventobserver.Setup(mgr),
 		cluster.Setup(mgr, secretWatcher, grace),
+		builtin.Setup(ctx, mgr, opts.OperatorVersion, plugins.ServiceAccountReference{Namespace: opts.Namespace, Name: opts.ServiceAccount}),
+		claim.Setup(ctx, mgr),
+		environment.Setup(ctx, mgr),
+		registration.Setup(ctx, mgr, opts.OperatorVersion),
+		reservation.Setup(mgr, opts.Clock),
 	)
 }

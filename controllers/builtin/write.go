@@ -42,7 +42,7 @@ func Write(ctx context.Context, c client.Client, version string, account plugins
 	writer := owned.Writer{Client: c, FieldManager: FieldManager}
 	var refusals []error
 	for delay := firstRetry; len(pending) > 0; {
-		err := writer.Apply(ctx, nil, pending[0].DeepCopyObject().(client.Object)) //nolint:forcetypeassert // A copy has the type of its original.
+		err := writer.Apply(ctx, nil, pending[0].DeepCopyObject().(client.Object))
 		if err == nil || apierrors.IsInvalid(err) {
 			refusals = append(refusals, err)
 			pending = pending[1:]
