@@ -20,14 +20,15 @@ var namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
 
 // A matcher decides which writes reach a policy, a binding or a webhook.
 type matcher struct {
+	owner               string
 	rules, excluded     []admissionv1.NamedRuleWithOperations
 	equivalent          bool
 	namespaces, objects labels.Selector
 }
 
-func newMatcher(resources *admissionv1.MatchResources) (matcher, error) {
+func newMatcher(owner string, resources *admissionv1.MatchResources) (matcher, error) {
 	r := ptr.Deref(resources, admissionv1.MatchResources{})
-	m := matcher{rules: r.ResourceRules, excluded: r.ExcludeResourceRules, equivalent: ptr.Deref(r.MatchPolicy, admissionv1.Equivalent) == admissionv1.Equivalent}
+	m := matcher{owner: owner, rules: r.ResourceRules, excluded: r.ExcludeResourceRules, equivalent: ptr.Deref(r.MatchPolicy, admissionv1.Equivalent) == admissionv1.Equivalent}
 	var err error
 	if m.namespaces, err = selector(r.NamespaceSelector); err != nil {
 		return m, err
@@ -94,15 +95,17 @@ func (m matcher) matchNamespace(w *write) bool {
 	case w.kind.GroupVersionKind == namespaceKind:
 		return m.namespaces.Matches(labels.Set(w.subject().GetLabels()))
 	default:
-		return !w.kind.namespaced || m.namespaces.Matches(labels.Set(w.namespace().Labels))
+		return !w.kind.namespaced || m.namespaces.Matches(labels.Set(w.namespace(m.owner).Labels))
 	}
 }
 
-// namespace returns the one that the object is in.
-func (w *write) namespace() *corev1.Namespace {
+// namespace returns the one that the object is in, for a policy or webhook that reads it.
+func (w *write) namespace(reader string) *corev1.Namespace {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.subject().GetNamespace()}}
 	if found := w.Cluster.Get(namespaceKind.GroupKind(), "", namespace.Name); found != nil {
 		namespace.Labels, namespace.Annotations = found.GetLabels(), found.GetAnnotations()
+	} else {
+		w.notRun("%s with the labels of its namespace: Namespace %s is not known, so it was taken to have none", reader, namespace.Name)
 	}
 	namespace.Status.Phase = corev1.NamespaceActive
 	metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)

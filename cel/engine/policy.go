@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -35,7 +36,7 @@ func newPolicies(config Config) ([]*policy, error) {
 		if source.Spec.MatchConstraints == nil || len(source.Spec.MatchConstraints.ResourceRules) == 0 {
 			return nil, fmt.Errorf("ValidatingAdmissionPolicy %s: spec.matchConstraints.resourceRules is required", source.Name)
 		}
-		m, err := newMatcher(source.Spec.MatchConstraints)
+		m, err := newMatcher("policy "+source.Name, source.Spec.MatchConstraints)
 		if err != nil {
 			return nil, fmt.Errorf("ValidatingAdmissionPolicy %s: %w", source.Name, err)
 		}
@@ -43,7 +44,7 @@ func newPolicies(config Config) ([]*policy, error) {
 	}
 	bindings := map[string]binding{}
 	for _, source := range config.Bindings {
-		m, err := newMatcher(source.Spec.MatchResources)
+		m, err := newMatcher("policy "+source.Spec.PolicyName, source.Spec.MatchResources)
 		if err != nil {
 			return nil, fmt.Errorf("ValidatingAdmissionPolicyBinding %s: %w", source.Name, err)
 		}
@@ -55,6 +56,25 @@ func newPolicies(config Config) ([]*policy, error) {
 		}
 	}
 	return slices.SortedFunc(maps.Values(policies), func(a, b *policy) int { return strings.Compare(a.Name, b.Name) }), nil
+}
+
+// CheckPolicy returns why a ValidatingAdmissionPolicy or a binding cannot be
+// enforced, such as an expression that does not compile. Other objects pass.
+func CheckPolicy(object *unstructured.Unstructured) error {
+	if object.GroupVersionKind().Group != admissionv1.GroupName {
+		return nil
+	}
+	var config Config
+	if _, err := config.Add(object); err != nil {
+		return err
+	}
+	policies, err := newPolicies(config)
+	for _, p := range policies {
+		if err := errors.Join(append(p.compiled().faults, p.compiled().err)...); err != nil {
+			return fmt.Errorf("ValidatingAdmissionPolicy %s: %w", p.Name, err)
+		}
+	}
+	return err
 }
 
 func (w *write) runPolicies(ctx context.Context) []Cause {

@@ -33,7 +33,7 @@ func (w *write) decide(ctx context.Context, p *policy, version string, param run
 	compiled := p.compiled()
 	var namespace *corev1.Namespace
 	if compiled.readsNamespace && w.kind.namespaced {
-		namespace = w.namespace()
+		namespace = w.namespace(p.matcher.owner)
 	}
 	run := func(rights authorizer.UnconditionalAuthorizer) []validating.PolicyDecision {
 		attributes := w.versioned(version)

@@ -27,6 +27,9 @@ func (w *write) validate(ctx context.Context) []Cause {
 		return causesOf(w.validateCRD(ctx))
 	}
 	if w.kind.schema == nil {
+		if err := CheckPolicy(w.object); err != nil {
+			return []Cause{{Field: "spec", Message: err.Error()}}
+		}
 		return nil
 	}
 

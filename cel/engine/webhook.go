@@ -33,7 +33,7 @@ func newWebhook(hook Webhook) (*webhook, error) {
 	for _, rule := range config.Rules {
 		resources.ResourceRules = append(resources.ResourceRules, admissionv1.NamedRuleWithOperations{RuleWithOperations: rule})
 	}
-	m, err := newMatcher(resources)
+	m, err := newMatcher("webhook "+config.Name, resources)
 	return &webhook{Webhook: hook, matcher: m, conditions: sync.OnceValue(func() matchconditions.Matcher {
 		conditions := plainCompiler().CompileCondition(conditionsOf(config.MatchConditions), plugincel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.StoredExpressions)
 		return matchconditions.NewMatcher(conditions, config.FailurePolicy, "webhook", "validating", config.Name)

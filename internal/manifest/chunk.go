@@ -36,6 +36,42 @@ func (c *Chunk) Size() int { return len(c.text) }
 // Contains reports whether word is in the text, which is far quicker than parsing it.
 func (c *Chunk) Contains(word string) bool { return bytes.Contains(c.text, []byte(word)) }
 
+// Kind tells the kind of the chunk's one object without parsing it. It is
+// empty unless the text is block YAML that plainly says so.
+func (c *Chunk) Kind() string {
+	var kind []byte
+	for line := range bytes.Lines(c.text) {
+		switch line[0] {
+		case ' ', '-', '#', '\n':
+			continue
+		}
+		name, value, _ := bytes.Cut(line, []byte(":"))
+		switch {
+		case !isWord(name), string(name) == "items", string(name) == "kind" && kind != nil:
+			return ""
+		case string(name) == "kind":
+			if kind = bytes.TrimSpace(value); !isWord(kind) {
+				return ""
+			}
+		}
+	}
+	return string(kind)
+}
+
+func isWord(text []byte) bool {
+	return len(text) > 0 && !bytes.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
+	})
+}
+
+// MayHold is false only if the chunk has no object of that kind.
+func (c *Chunk) MayHold(kind string) bool {
+	if plain := c.Kind(); plain != "" {
+		return plain == kind
+	}
+	return c.Contains(kind) || c.Contains(`\`)
+}
+
 // Chunks cuts the source as kubectl does: at each line that starts with "---",
 // and between JSON values. It ends with an error if the source cannot be read.
 func (s Source) Chunks() iter.Seq2[*Chunk, error] {
