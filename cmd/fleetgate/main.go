@@ -60,6 +60,8 @@ failed, 2 if the command could not run.`,
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		checkCommand(),
+		auditCommand(),
 		testCommand(),
 		exploreCommand(),
 		serveCommand(),

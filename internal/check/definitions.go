@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
-	"github.com/fleetgate/fleetgate/internal/manifest"
 )
 
 // errRefusedCRD stands in for the verdict on an object whose CRD is a refused input.
@@ -35,35 +34,14 @@ func checkCRDs(definitions []*apiextensionsv1.CustomResourceDefinition) error {
 	return errors.Join(group.Wait(), errors.Join(errs...))
 }
 
-// definitionsIn finds the CRDs, policies and bindings among sources, and counts their chunks.
-func definitionsIn(sources []manifest.Source) (definitions []*unstructured.Unstructured, chunks int, err error) {
-	for _, source := range sources {
-		for chunk, err := range source.Chunks() {
-			if err != nil {
-				return nil, 0, err
-			}
-			chunks++
-			if !chunk.Contains("CustomResourceDefinition") && !chunk.Contains("ValidatingAdmissionPolicy") {
-				continue
-			}
-			for _, d := range chunk.Documents() {
-				if d.Object == nil {
-					continue
-				}
-				if used, err := new(engine.Config).Add(d.Object); used && err == nil {
-					definitions = append(definitions, d.Object)
-				}
-			}
-		}
-	}
-	return definitions, chunks, nil
-}
-
-// engineWith installs definitions on top of config. A CRD that a server would
+// engineWith installs definitions on top of config. One that a server would
 // refuse leaves the one before it in force, as it would in a cluster.
 func engineWith(config engine.Config, definitions []*unstructured.Unstructured) (*engine.Engine, error) {
 	var added engine.Config
 	for _, object := range definitions {
+		if engine.CheckPolicy(object) != nil {
+			continue
+		}
 		if _, err := added.Add(object); err != nil {
 			return nil, err
 		}

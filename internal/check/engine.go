@@ -55,6 +55,9 @@ func newConfig(options Options) (engine.Config, error) {
 		if _, err := config.Add(object); err != nil {
 			return config, err
 		}
+		if err := engine.CheckPolicy(object); err != nil {
+			return config, err
+		}
 	}
 	return config, checkCRDs(config.CRDs)
 }
