@@ -30,6 +30,8 @@ type Options struct {
 	// Controllers says that fleetgate's own reconcilers act on the objects, so
 	// that what they ignore deserves a warning.
 	Controllers bool
+	// IgnoreSecrets makes Setup's readers leave Secrets alone, where fleetgate's role does not cover them.
+	IgnoreSecrets bool
 	// Namespace holds the Leases that Setup uses to serialise the reservations of a bucket.
 	Namespace string
 	// Clock defaults to the real one.

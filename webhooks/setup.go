@@ -2,10 +2,12 @@ package webhooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -61,10 +63,13 @@ func Setup(ctx context.Context, mgr manager.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
-	if options.Cached, err = newPartlyCached(ctx, mgr.GetCache(), live); err != nil {
+	options.Live = live
+	if options.IgnoreSecrets {
+		options.Live = withoutSecrets{live}
+	}
+	if options.Cached, err = newPartlyCached(ctx, mgr.GetCache(), options.Live); err != nil {
 		return err
 	}
-	options.Live = live
 	if options.Log.IsZero() {
 		options.Log = mgr.GetLogger().WithName("admission")
 	}
@@ -96,6 +101,16 @@ func (g *Gate) unlockWhenStored(ctx context.Context, informers cache.Informers) 
 		g.unlock(ctx, stored.(metav1.Object).GetUID())
 	}})
 	return err
+}
+
+// withoutSecrets refuses a Secret as the API server would, but leaves no denial in its audit log.
+type withoutSecrets struct{ client.Reader }
+
+func (r withoutSecrets) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	if _, isSecret := object.(*corev1.Secret); isSecret {
+		return apierrors.NewForbidden(corev1.Resource("secrets"), key.Name, errors.New("fleetgate is told not to read Secrets"))
+	}
+	return r.Reader.Get(ctx, key, object, options...)
 }
 
 // partlyCached reads some kinds from a cache, and all others live.

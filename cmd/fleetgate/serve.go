@@ -29,6 +29,7 @@ func serveCommand() *cobra.Command {
 		opts                     server.Options
 		kubeconfig, certificates string
 		certDir, logLevel        string
+		checkSecrets             bool
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
@@ -41,6 +42,7 @@ fleetgate on your own machine, use "fleetgate dev".`,
 			if err := replica.fill(&opts); err != nil {
 				return err
 			}
+			opts.Webhooks.IgnoreSecrets = !checkSecrets
 			if opts.WebhookPort < 1 || opts.WebhookPort > math.MaxUint16 {
 				return fmt.Errorf("--webhook-port is %d; choose from 1 to %d", opts.WebhookPort, math.MaxUint16)
 			}
@@ -71,6 +73,7 @@ fleetgate on your own machine, use "fleetgate dev".`,
 	flags := cmd.Flags()
 	replica.add(flags, false)
 	flags.StringVar(&replica.namespace, "namespace", server.DefaultNamespace, "fleetgate's own namespace, for its Leases and its certificate")
+	flags.BoolVar(&checkSecrets, "check-secrets", true, "warn about a missing Secret or key; this needs get on Secrets in all namespaces")
 	flags.StringVar(&kubeconfig, "kubeconfig", "", "the cluster to guard (default: as kubectl finds it, else the one that this pod is in)")
 	flags.StringVar(&certificates, "certificates", "cert-manager", "who provides the serving certificate: cert-manager, self-managed or secret")
 	flags.StringVar(&certDir, "cert-dir", "/etc/fleetgate/tls", "where tls.crt and tls.key are, unless self-managed")
