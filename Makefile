@@ -20,7 +20,7 @@ HELM3 ?= $(TOOLS)/kubernetes-helm-3.19.0/bin/helm
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-2.12.2/bin/golangci-lint
 ACTIONLINT ?= $(TOOLS)/actionlint-1.7.12/bin/actionlint
 
-.PHONY: help build run dev test conformance e2e bench lint generate generate-crds generate-docs verify dist clean
+.PHONY: help build run dev test conformance e2e bench lint generate generate-crds generate-docs generate-chart verify dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -52,13 +52,18 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run the linters
 	cd tools/dist && $(GOLANGCI_LINT) run
 	$(ACTIONLINT)
 
-generate: generate-crds generate-docs ## Regenerate every generated file
+generate: generate-crds generate-docs generate-chart ## Regenerate every generated file
 
 generate-crds:
 	go tool controller-gen object crd paths=./crds/... output:crd:stdout | go run ./internal/generate/crds crds/manifests
 
 generate-docs: generate-crds
 	go run ./internal/generate/docs docs
+
+generate-chart: generate-crds
+	go run ./internal/generate/chart charts/fleetgate
+	go tool controller-gen rbac:roleName=fleetgate-gate paths=./webhooks/... output:dir=charts/fleetgate/files/gate
+	go tool controller-gen rbac:roleName=fleetgate-controllers paths=./controllers/... output:dir=charts/fleetgate/files/controllers
 
 verify: ## Fail if a generated file or go.mod is out of date
 	@state() { git status --porcelain; git diff HEAD; }; before=$$(state); \
