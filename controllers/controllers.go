@@ -13,6 +13,10 @@ import (
 	"github.com/fleetgate/fleetgate/controllers/builtin"
 	"github.com/fleetgate/fleetgate/controllers/claim"
 	"github.com/fleetgate/fleetgate/controllers/cluster"
+	"github.com/fleetgate/fleetgate/controllers/contract"
+	"github.com/fleetgate/fleetgate/controllers/database"
+	"github.com/fleetgate/fleetgate/controllers/databaseserver"
+	"github.com/fleetgate/fleetgate/controllers/elasticsearch"
 	"github.com/fleetgate/fleetgate/controllers/environment"
 	"github.com/fleetgate/fleetgate/controllers/eventobserver"
 	"github.com/fleetgate/fleetgate/controllers/registration"
@@ -56,5 +60,9 @@ func Setup(ctx context.Context, mgr manager.Manager, opts Options) error {
 		environment.Setup(ctx, mgr),
 		registration.Setup(ctx, mgr, opts.OperatorVersion),
 		reservation.Setup(mgr, opts.Clock),
+		contract.Setup(ctx, mgr, secretWatcher, opts.Clock, opts.Dial),
+		database.Setup(ctx, mgr, secretWatcher, opts.Dial),
+		databaseserver.Setup(ctx, mgr, secretWatcher, grace),
+		elasticsearch.Setup(ctx, mgr, secretWatcher, grace),
 	)
 }

@@ -1,0 +1,69 @@
+// Package elasticsearch reconciles an ElasticsearchCluster: it has ECK run the
+// cluster, maps its health to our reasons, and writes its SecondaryStorageConfig.
+package elasticsearch
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/fleetgate/fleetgate/controllers/internal/operator"
+	"github.com/fleetgate/fleetgate/controllers/internal/refs"
+	"github.com/fleetgate/fleetgate/controllers/owned"
+	"github.com/fleetgate/fleetgate/controllers/secrets"
+	"github.com/fleetgate/fleetgate/controllers/status"
+	core "github.com/fleetgate/fleetgate/crds/core/v1"
+)
+
+// +kubebuilder:rbac:groups=core.camunda.io,resources=elasticsearchclusters;elasticsearchclusterpresets;camundareleases,verbs=get;list;watch
+// +kubebuilder:rbac:groups=core.camunda.io,resources=elasticsearchclusters/status,verbs=patch
+// +kubebuilder:rbac:groups=core.camunda.io,resources=elasticsearchclusters/finalizers,verbs=update
+// +kubebuilder:rbac:groups=core.camunda.io,resources=secondarystorageconfigs,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=elasticsearch.k8s.elastic.co,resources=elasticsearches,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create;patch
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=patch
+
+const workers = 4
+
+var (
+	presetRef = refs.Field[*core.ElasticsearchCluster]{
+		Name: "elasticsearch.presetRef",
+		Of:   func(c *core.ElasticsearchCluster) string { return c.Spec.PresetRef },
+	}
+	releaseRef = refs.Field[*core.ElasticsearchCluster]{
+		Name: "elasticsearch.releaseRef",
+		Of:   func(c *core.ElasticsearchCluster) string { return c.Spec.ReleaseRef },
+	}
+)
+
+// Setup adds the reconciler to mgr. ECK need not be installed.
+func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, grace status.Grace) error {
+	if err := errors.Join(presetRef.Index(ctx, mgr), releaseRef.Index(ctx, mgr)); err != nil {
+		return err
+	}
+	c := mgr.GetClient()
+	r := &reconciler{
+		client: c, writer: owned.Writer{Client: c, Live: mgr.GetAPIReader()},
+		secrets: watcher.NewTracker(), grace: grace, eck: newECKKind(),
+	}
+	built, err := builder.ControllerManagedBy(mgr).
+		For(&core.ElasticsearchCluster{}).
+		Owns(&core.SecondaryStorageConfig{}).
+		Owns(&corev1.ServiceAccount{}).
+		Watches(&core.ElasticsearchClusterPreset{}, presetRef.Handler(c, &core.ElasticsearchClusterList{})).
+		Watches(&core.CamundaRelease{}, releaseRef.Handler(c, &core.ElasticsearchClusterList{})).
+		Watches(&corev1.PersistentVolumeClaim{}, operator.WakeByLabel(owned.ElasticsearchClusterLabel)).
+		WatchesRawSource(r.secrets).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		Build(r)
+	if err != nil {
+		return err
+	}
+	r.eck.Attach(mgr, built, &core.ElasticsearchCluster{})
+	return nil
+}
