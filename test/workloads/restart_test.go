@@ -1,0 +1,72 @@
+package workloads_test
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	clocktesting "k8s.io/utils/clock/testing"
+
+	"github.com/fleetgate/fleetgate/controllers"
+	"github.com/fleetgate/fleetgate/test/testcluster"
+)
+
+// This test has a control plane of its own, since it changes CRDs and restarts the manager.
+func TestBackendsOutliveChangesAroundThem(t *testing.T) {
+	t.Parallel()
+	own := testcluster.Start(t, testcluster.Options{})
+	s := space{t: t, cluster: own, name: own.Namespace(t, nil)}
+	now := clocktesting.NewFakePassiveClock(time.Now())
+	stop := func() {}
+	restart := func(opts controllers.Options) *requestLog {
+		stop()
+		requests := &requestLog{}
+		stop = sync.OnceFunc(runManager(own, requests, opts))
+		t.Cleanup(stop)
+		return requests
+	}
+	restart(controllers.Options{Clock: now})
+
+	t.Log("Without the operators they say what to install, and go on once it is there.")
+	es := s.core("ElasticsearchCluster", "es", "{"+smallElasticsearch+"}")
+	server := s.core("DatabaseServer", "pg", "{"+smallServer+"}")
+	s.ready(es, "False/ECKNotInstalled", "install Elastic Cloud on Kubernetes")
+	s.ready(server, "False/CNPGNotInstalled", "install the CloudNativePG operator")
+	definitions, err := operatorCRDs()
+	require.NoError(t, err)
+	require.NoError(t, own.InstallCRDs(definitions...))
+	s.ready(es, "False/Creating")
+	s.ready(server, "False/Creating")
+
+	t.Log("A restart does not start the grace period again.")
+	now.SetTime(now.Now().Add(29 * time.Minute))
+	restart(controllers.Options{Clock: now})
+	s.report(eckObject(s.name, "es"), "{health: yellow}")
+	s.ready(es, "False/Updating")
+	now.SetTime(now.Now().Add(time.Minute))
+	requests := restart(controllers.Options{Clock: now})
+	s.ready(es, "False/Degraded", "yellow")
+	s.ready(server, "False/Down")
+	for _, write := range requests.writesIn(s.name) {
+		assert.Regexp(t, "/status$", write, "a restart applied something again")
+	}
+
+	t.Log("A period ends without anything else happening.")
+	s.report(eckObject(s.name, "es"), "{health: green}")
+	s.ready(es, "True/Healthy")
+	restart(controllers.Options{GracePeriod: 2 * time.Second})
+	s.report(eckObject(s.name, "es"), "{health: red}")
+	s.ready(es, "False/Down", "red")
+
+	t.Log("They notice that an operator was removed.")
+	for _, definition := range definitions {
+		s.delete(definition.DeepCopy())
+		own.AwaitGone(t, definition.DeepCopy())
+	}
+	s.poke(es)
+	s.poke(server)
+	s.ready(es, "False/ECKNotInstalled")
+	s.ready(server, "False/CNPGNotInstalled")
+}
