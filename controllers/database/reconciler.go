@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -33,6 +34,7 @@ type reconciler struct {
 	writer  owned.Writer
 	secrets *secrets.Tracker
 	dial    postgres.DialFunc
+	events  events.EventRecorder
 	turns   turns
 }
 
@@ -42,39 +44,45 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.client.Get(ctx, request.NamespacedName, d); err != nil || d.DeletionTimestamp != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	read, wasReady := d.ResourceVersion, isReady(d)
 	report := outcome.Begin(r.client, d, &d.Status.CommonStatus)
 
 	config, err := r.identifiedServer(ctx, d)
+	if err == nil {
+		key := collisionKey(config.Status.SystemIdentifier, d.Spec.DatabaseName)
+		release, ok := r.turns.take(d.Namespace+"@"+config.Status.ProbedEndpoint, key)
+		if !ok {
+			return reconcile.Result{RequeueAfter: wait.Jitter(turnDelay, 4)}, nil
+		}
+		defer release()
+		err = r.bind(ctx, secretReader, d, config, key)
+	}
 	if err != nil {
-		return report.End(ctx, 0, report.Fail(bindingsReady, err))
-	}
-	key := collisionKey(config.Status.SystemIdentifier, d.Spec.DatabaseName)
-	release, ok := r.turns.take(d.Namespace+"@"+config.Status.ProbedEndpoint, key)
-	if !ok {
-		return reconcile.Result{RequeueAfter: wait.Jitter(turnDelay, 4)}, nil
-	}
-	defer release()
-
-	if err := r.checkFree(ctx, d, key); err != nil {
-		return report.End(ctx, 0, report.Fail(bindingsReady, err))
-	}
-	if err := r.provision(ctx, secretReader, d, config); err != nil {
-		return report.End(ctx, 0, report.Fail(bindingsReady, explainServer(err)))
-	}
-	d.Status.CollisionKey = key
-	if err = r.publish(ctx, d); err != nil {
 		err = report.Fail(bindingsReady, err)
 	} else {
 		bindings := status.True(bindingsReady, status.Healthy, "The database, its roles, Secrets and contracts are in place")
 		report.Set(bindings, status.Aggregate(bindings))
 	}
 
-	read := d.ResourceVersion
 	result, err := report.End(ctx, 0, err)
-	if d.ResourceVersion != read {
+	if written := d.ResourceVersion != read; written {
+		r.announce(d, wasReady)
 		err = errors.Join(err, r.awaitCached(ctx, d))
 	}
 	return result, err
+}
+
+// bind takes the key only once the server has accepted the Database, so that a
+// refused one cannot keep the rightful one out.
+func (r *reconciler) bind(ctx context.Context, secretReader secrets.Reader, d *core.Database, config *core.DatabaseServerConfig, key string) error {
+	if err := r.checkFree(ctx, d, key); err != nil {
+		return err
+	}
+	if err := r.provision(ctx, secretReader, d, config); err != nil {
+		return explainServer(err)
+	}
+	d.Status.CollisionKey = key
+	return r.publish(ctx, d)
 }
 
 // identifiedServer returns the Database's server, once a probe has told which one that is.

@@ -41,7 +41,10 @@ func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, d
 		return err
 	}
 	c := mgr.GetClient()
-	r := &reconciler{client: c, writer: owned.Writer{Client: c, Live: mgr.GetAPIReader()}, secrets: watcher.NewTracker(), dial: dial}
+	r := &reconciler{
+		client: c, writer: owned.Writer{Client: c, Live: mgr.GetAPIReader()},
+		secrets: watcher.NewTracker(), dial: dial, events: mgr.GetEventRecorder("database"),
+	}
 
 	// Each reconciliation runs SQL, which a status write is no reason for.
 	edited := builder.WithPredicates(predicate.Or(

@@ -9,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/fleetgate/fleetgate/test/testcluster"
 )
@@ -67,16 +69,29 @@ func TestServerConfigRecoversUnasked(t *testing.T) {
 	s := newSpace(t)
 	server := s.withPostgres()
 	config := s.ref("DatabaseServerConfig", "server")
+	early := s.core("Database", "early", "{serverRef: server, databaseName: early}")
+	s.ready(early, "True/Healthy")
 
 	server.stop(t)
 	s.poke(config)
 	s.ready(config, "False/ConnectionFailed", "connection refused")
 	database := s.core("Database", "db", "{serverRef: server, databaseName: app}")
 	s.ready(database, "False/ConnectionFailed")
+	s.ready(early, "False/ConnectionFailed")
 
 	server.start(t)
 	s.ready(config, "True/Healthy")
 	s.ready(database, "True/Healthy")
+
+	testcluster.Eventually(t, func(c *assert.CollectT) {
+		var events eventsv1.EventList
+		require.NoError(c, cluster.Client.List(t.Context(), &events, client.InNamespace(s.name)))
+		var seen []string
+		for _, event := range events.Items {
+			seen = append(seen, event.Regarding.Name+" "+event.Reason)
+		}
+		assert.ElementsMatch(c, []string{"early DatabaseReady", "early DatabaseFailed", "early DatabaseReady", "db DatabaseReady"}, seen)
+	})
 }
 
 func TestServerConfigTakesOnlyHostNames(t *testing.T) {
