@@ -27,11 +27,16 @@ func belongsTo(owner, stored client.Object, labels map[string]string) bool {
 	if controller := metav1.GetControllerOfNoCopy(stored); controller != nil {
 		return controller.UID == owner.GetUID()
 	}
-	storedLabels := stored.GetLabels()
+	named := false
 	for key, value := range labels {
-		if storedLabels[key] != value {
+		// These two say nothing about whose it is.
+		if key == ManagedByLabel || key == ComponentLabel {
+			continue
+		}
+		if stored.GetLabels()[key] != value {
 			return false
 		}
+		named = true
 	}
-	return len(labels) > 0
+	return named
 }

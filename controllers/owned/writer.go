@@ -30,7 +30,7 @@ type Writer struct {
 // It writes nothing if they are true already.
 //
 // The object gets owner as its controller. One that has another controller, or
-// has none and lacks obj's labels, is left alone: the error is a *ForeignError.
+// has none and lacks obj's owner labels, is left alone: the error is a *ForeignError.
 // With a nil owner there is no reference and no such check.
 //
 // A Secret must use Data, not StringData.

@@ -52,8 +52,8 @@ func (a applying) deployment() *appsv1.Deployment {
 	}
 }
 
-// apply returns how many writes it took.
-func (a applying) apply(obj client.Object) int {
+// write applies obj, and returns how many requests that took.
+func (a applying) write(obj client.Object) int {
 	a.t.Helper()
 	before := len(a.requests.writesIn(a.name))
 	require.NoError(a.t, a.writer.Apply(a.t.Context(), a.owner, obj))
@@ -69,23 +69,23 @@ func TestApplyOwnsOnlyWhatItSets(t *testing.T) {
 	t.Parallel()
 	a := newApplying(t)
 	stored := a.deployment()
-	require.Equal(t, 1, a.apply(stored))
+	require.Equal(t, 1, a.write(stored))
 
 	fields, err := stored.ManagedFields[0].FieldsV1.MarshalJSON()
 	require.NoError(t, err)
 	assert.Contains(t, string(fields), "f:emptyDir")
 	assert.Contains(t, string(fields), "f:replicas")
 	assert.NotRegexp(t, "f:strategy|f:resources|f:creationTimestamp|f:status", string(fields))
-	assert.Zero(t, a.apply(a.deployment()))
+	assert.Zero(t, a.write(a.deployment()))
 
 	a.editByHand(`[{"op": "add", "path": "/spec/minReadySeconds", "value": 7},
 		{"op": "add", "path": "/spec/template/spec/containers/0/env/0", "value": {"name": "MINE", "value": "x"}}]`)
-	assert.Zero(t, a.apply(a.deployment()), "another writer's fields are no drift")
+	assert.Zero(t, a.write(a.deployment()), "another writer's fields are no drift")
 
 	fewer := a.deployment()
 	fewer.Spec.Template.Spec.Containers[0].Env = nil
 	delete(fewer.Spec.Template.Spec.NodeSelector, "zone")
-	assert.Equal(t, 1, a.apply(fewer))
+	assert.Equal(t, 1, a.write(fewer))
 	assert.Equal(t, []corev1.EnvVar{{Name: "MINE", Value: "x"}}, fewer.Spec.Template.Spec.Containers[0].Env)
 	assert.Equal(t, map[string]string{"disk": "ssd"}, fewer.Spec.Template.Spec.NodeSelector)
 	assert.EqualValues(t, 7, fewer.Spec.MinReadySeconds)
@@ -95,7 +95,7 @@ func TestApplyUndoesDrift(t *testing.T) {
 	t.Parallel()
 	a := newApplying(t)
 	want := a.deployment()
-	a.apply(want)
+	a.write(want)
 	for _, edit := range []string{
 		`{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "web:2"}`,
 		`{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "b"}`,
@@ -106,18 +106,18 @@ func TestApplyUndoesDrift(t *testing.T) {
 	} {
 		a.editByHand("[" + edit + "]")
 		got := a.deployment()
-		assert.Equal(t, 1, a.apply(got), edit)
+		assert.Equal(t, 1, a.write(got), edit)
 		assert.Equal(t, want.Spec, got.Spec, edit)
 		assert.Equal(t, want.Labels, got.Labels, edit)
 		assert.Equal(t, want.OwnerReferences, got.OwnerReferences, edit)
-		assert.Zero(t, a.apply(a.deployment()), edit)
+		assert.Zero(t, a.write(a.deployment()), edit)
 	}
 }
 
 func TestApplyLeavesAnothersObjectAlone(t *testing.T) {
 	t.Parallel()
 	a := newApplying(t)
-	a.apply(a.deployment())
+	a.write(a.deployment())
 	rival := a.secret("rival")
 
 	var foreign *owned.ForeignError
@@ -131,6 +131,25 @@ func TestApplyLeavesAnothersObjectAlone(t *testing.T) {
 	require.ErrorAs(t, a.writer.Apply(t.Context(), a.owner, a.deployment()), &foreign)
 	assert.Nil(t, foreign.Controller)
 	assert.Len(t, a.requests.writesIn(a.name), 1)
+}
+
+func TestApplyAdoptsByTheOwnerLabel(t *testing.T) {
+	t.Parallel()
+	a := newApplying(t)
+	restored, strangers := a.secret("restored"), a.secret("strangers")
+	a.patch(restored, "metadata: {labels: {example.com/owner: owner}}")
+	a.patch(strangers, "metadata: {labels: {camunda.io/component: web, app.kubernetes.io/managed-by: camunda-operator}}")
+	labelled := func(name string) *corev1.Secret {
+		secret := a.secretRef(name)
+		secret.Labels = owned.Labels("example.com/owner", "owner", "web")
+		return secret
+	}
+
+	adopted := labelled("restored")
+	a.write(adopted)
+	assert.True(t, metav1.IsControlledBy(adopted, a.owner))
+	var foreign *owned.ForeignError
+	require.ErrorAs(t, a.writer.Apply(t.Context(), a.owner, labelled("strangers")), &foreign)
 }
 
 func TestFinalizersTouchOnlyMetadata(t *testing.T) {
