@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/fleetgate/fleetgate/controllers/internal/operator"
 	"github.com/fleetgate/fleetgate/controllers/internal/refs"
 	"github.com/fleetgate/fleetgate/controllers/owned"
 	"github.com/fleetgate/fleetgate/controllers/secrets"
@@ -41,6 +40,10 @@ var (
 		Name: "databaseserver.releaseRef",
 		Of:   func(s *core.DatabaseServer) string { return s.Spec.ReleaseRef },
 	}
+	labelValue = refs.Field[*core.DatabaseServer]{
+		Name: "databaseserver.labelValue",
+		Of:   func(s *core.DatabaseServer) string { return owned.LabelValue(s.Name) },
+	}
 	// mayUsePlatform is coarse because the reference can come from the preset.
 	mayUsePlatform = refs.Field[*core.DatabaseServer]{
 		Name: "databaseserver.mayUsePlatform",
@@ -57,7 +60,7 @@ const anyPlatform = "*"
 
 // Setup adds the reconciler to mgr. CloudNativePG need not be installed.
 func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, grace status.Grace) error {
-	if err := errors.Join(presetRef.Index(ctx, mgr), releaseRef.Index(ctx, mgr), mayUsePlatform.Index(ctx, mgr)); err != nil {
+	if err := errors.Join(presetRef.Index(ctx, mgr), releaseRef.Index(ctx, mgr), mayUsePlatform.Index(ctx, mgr), labelValue.Index(ctx, mgr)); err != nil {
 		return err
 	}
 	c, servers := mgr.GetClient(), &core.DatabaseServerList{}
@@ -75,7 +78,7 @@ func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, g
 		Watches(&core.DatabaseServerPreset{}, presetRef.Handler(c, servers)).
 		Watches(&core.CamundaRelease{}, releaseRef.Handler(c, servers)).
 		Watches(&core.CamundaPlatformConfig{}, toPlatformUsers, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&corev1.PersistentVolumeClaim{}, operator.WakeByLabel(owned.DatabaseServerLabel)).
+		Watches(&corev1.PersistentVolumeClaim{}, labelValue.LabelHandler(c, servers, owned.DatabaseServerLabel)).
 		WatchesRawSource(r.secrets).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Build(r)

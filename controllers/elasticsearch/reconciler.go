@@ -3,6 +3,7 @@ package elasticsearch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -71,6 +72,9 @@ func (r *reconciler) sync(ctx context.Context, secretReader secrets.Reader, repo
 	report.Set(keystore)
 
 	observed, overdue, err := r.run(ctx, c, current, &stored.Status)
+	if foreign, ok := errors.AsType[*owned.ForeignError](err); ok {
+		return reportBlocked(report, r.grace, stored, foreign), nil
+	}
 	if err != nil {
 		return 0, report.Fail(elasticsearchReady, err)
 	}
@@ -88,6 +92,13 @@ func (r *reconciler) sync(ctx context.Context, secretReader secrets.Reader, repo
 		operator.NoteBackup(status.Aggregate(workload), snapshots),
 	)
 	return remaining, nil
+}
+
+// reportBlocked times the wait for a name that somebody else holds, and returns when to look again.
+func reportBlocked(report outcome.Report, grace status.Grace, c *core.ElasticsearchCluster, foreign *owned.ForeignError) time.Duration {
+	workload, remaining := grace.Judge(c.Status.Conditions, status.False(elasticsearchReady, status.Blocked, foreign.Error()), status.Down)
+	report.Set(workload, status.Aggregate(workload))
+	return status.Soonest(remaining, outcome.RetryInterval)
 }
 
 // effective returns a copy of the cluster with its preset and release merged in.

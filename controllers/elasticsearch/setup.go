@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/fleetgate/fleetgate/controllers/internal/operator"
 	"github.com/fleetgate/fleetgate/controllers/internal/refs"
 	"github.com/fleetgate/fleetgate/controllers/owned"
 	"github.com/fleetgate/fleetgate/controllers/secrets"
@@ -39,14 +38,19 @@ var (
 		Name: "elasticsearch.releaseRef",
 		Of:   func(c *core.ElasticsearchCluster) string { return c.Spec.ReleaseRef },
 	}
+	// labelValue finds the owner of a volume, whose label may hold a hashed name.
+	labelValue = refs.Field[*core.ElasticsearchCluster]{
+		Name: "elasticsearch.labelValue",
+		Of:   func(c *core.ElasticsearchCluster) string { return owned.LabelValue(c.Name) },
+	}
 )
 
 // Setup adds the reconciler to mgr. ECK need not be installed.
 func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, grace status.Grace) error {
-	if err := errors.Join(presetRef.Index(ctx, mgr), releaseRef.Index(ctx, mgr)); err != nil {
+	if err := errors.Join(presetRef.Index(ctx, mgr), releaseRef.Index(ctx, mgr), labelValue.Index(ctx, mgr)); err != nil {
 		return err
 	}
-	c := mgr.GetClient()
+	c, clusters := mgr.GetClient(), &core.ElasticsearchClusterList{}
 	r := &reconciler{
 		client: c, writer: owned.Writer{Client: c, Live: mgr.GetAPIReader()},
 		secrets: watcher.NewTracker(), grace: grace, eck: newECKKind(),
@@ -55,9 +59,9 @@ func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, g
 		For(&core.ElasticsearchCluster{}).
 		Owns(&core.SecondaryStorageConfig{}).
 		Owns(&corev1.ServiceAccount{}).
-		Watches(&core.ElasticsearchClusterPreset{}, presetRef.Handler(c, &core.ElasticsearchClusterList{})).
-		Watches(&core.CamundaRelease{}, releaseRef.Handler(c, &core.ElasticsearchClusterList{})).
-		Watches(&corev1.PersistentVolumeClaim{}, operator.WakeByLabel(owned.ElasticsearchClusterLabel)).
+		Watches(&core.ElasticsearchClusterPreset{}, presetRef.Handler(c, clusters)).
+		Watches(&core.CamundaRelease{}, releaseRef.Handler(c, clusters)).
+		Watches(&corev1.PersistentVolumeClaim{}, labelValue.LabelHandler(c, clusters, owned.ElasticsearchClusterLabel)).
 		WatchesRawSource(r.secrets).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Build(r)

@@ -27,7 +27,7 @@ func TestDatabaseServerRunsThroughCloudNativePG(t *testing.T) {
 	// An apply is strict, so this shows that CloudNativePG's schema knows every field.
 	s.ready(server, "False/Creating")
 	cnpg, contract := cnpgObject(s.name, "pg"), s.ref("DatabaseServerConfig", "server")
-	s.field(cnpg, "spec.imageName", "mirror.example:5000/postgresql:17")
+	s.golden(cnpg, "postgresql.yaml")
 	assert.True(t, s.exists(untyped("v1", "ServiceAccount", s.name, "pg-postgres")))
 
 	s.report(cnpg, "{phase: Waiting for user action}")

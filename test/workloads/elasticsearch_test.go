@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/fleetgate/fleetgate/controllers/owned"
 )
 
 const (
@@ -53,7 +55,7 @@ func TestElasticsearchRunsThroughECK(t *testing.T) {
 	// An apply is strict, so this shows that ECK's schema knows every field.
 	s.ready(es, "False/Creating")
 	eck := eckObject(s.name, "es")
-	s.field(eck, "spec.version", "9.2.0")
+	s.golden(eck, "elasticsearch.yaml")
 	s.field(untyped("v1", "ServiceAccount", s.name, "es-es"), "metadata.labels",
 		"{camunda.io/elasticsearch-cluster: es, camunda.io/component: elasticsearch, app.kubernetes.io/managed-by: camunda-operator}")
 
@@ -131,11 +133,29 @@ func TestSuspendedElasticsearchKeepsItsRetentionPolicy(t *testing.T) {
 	assert.Empty(t, volumes["Retain"].GetOwnerReferences())
 }
 
+func TestElasticsearchWithTheLongestName(t *testing.T) {
+	t.Parallel()
+	s := newSpace(t)
+	name := strings.Repeat("a", 253)
+	es := s.core("ElasticsearchCluster", name, "{"+smallElasticsearch+"}")
+	s.report(eckObject(s.name, owned.Shorten(name, 36, 8)), "{health: green}")
+	s.ready(es, "True/Healthy")
+	s.ready(s.ref("SecondaryStorageConfig", "storage"), "False/MissingSecret", owned.Shorten(name, 36, 8)+"-es-http-certs-public")
+	s.staysQuiet(es, "elasticsearches/"+owned.Shorten(name, 36, 8))
+
+	s.volume("data", "camunda.io/elasticsearch-cluster", owned.LabelValue(name))
+	s.field(es, "status.volumes", "[{name: data, capacity: 1Gi}]")
+}
+
+func foreignElasticsearch(name string) string {
+	return `{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch,
+		metadata: {name: ` + name + `}, spec: {version: 8.0.0, nodeSets: [{name: mine, count: 1}]}}`
+}
+
 func TestElasticsearchLeavesAnothersObjectAlone(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t)
-	eck := cluster.Apply(t, s.name, `{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch,
-		metadata: {name: es}, spec: {version: 8.0.0, nodeSets: [{name: mine, count: 1}]}}`)[0]
+	eck := cluster.Apply(t, s.name, foreignElasticsearch("es"))[0]
 	version := eck.GetResourceVersion()
 
 	for _, suspend := range []bool{false, true} {

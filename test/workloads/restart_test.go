@@ -39,6 +39,9 @@ func TestBackendsOutliveChangesAroundThem(t *testing.T) {
 	require.NoError(t, own.InstallCRDs(definitions...))
 	s.ready(es, "False/Creating")
 	s.ready(server, "False/Creating")
+	own.Apply(t, s.name, foreignElasticsearch("taken"))
+	blocked := s.core("ElasticsearchCluster", "taken", "{version: 8.19.0, replicas: 1, storageSize: 1Gi, secondaryStorageConfig: taken}")
+	s.ready(blocked, "False/Blocked")
 
 	t.Log("A restart does not start the grace period again.")
 	now.SetTime(now.Now().Add(29 * time.Minute))
@@ -49,6 +52,7 @@ func TestBackendsOutliveChangesAroundThem(t *testing.T) {
 	requests := restart(controllers.Options{Clock: now})
 	s.ready(es, "False/Degraded", "yellow")
 	s.ready(server, "False/Down")
+	s.ready(blocked, "False/Down", "Elasticsearch taken already exists")
 	for _, write := range requests.writesIn(s.name) {
 		assert.Regexp(t, "/status$", write, "a restart applied something again")
 	}

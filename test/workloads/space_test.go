@@ -33,10 +33,15 @@ func newSpace(t *testing.T) space {
 	return space{t: t, cluster: cluster, name: cluster.Namespace(t, nil)}
 }
 
-// core applies an object of core.camunda.io. In spec, which is YAML, $NS stands for the namespace.
 func (s space) core(kind, name, spec string) *unstructured.Unstructured {
 	s.t.Helper()
-	manifest := fmt.Sprintf("apiVersion: core.camunda.io/v1\nkind: %s\nmetadata: {name: %q}\nspec: %s", kind, name, spec)
+	return s.apply("core.camunda.io/v1", kind, name, spec)
+}
+
+// apply applies an object. In spec, which is YAML, $NS stands for the namespace.
+func (s space) apply(apiVersion, kind, name, spec string) *unstructured.Unstructured {
+	s.t.Helper()
+	manifest := fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %q}\nspec: %s", apiVersion, kind, name, spec)
 	return s.cluster.Apply(s.t, s.name, strings.ReplaceAll(manifest, "$NS", s.name))[0]
 }
 

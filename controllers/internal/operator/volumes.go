@@ -9,8 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/fleetgate/fleetgate/controllers/owned"
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
@@ -38,17 +36,6 @@ func Volumes(claims []corev1.PersistentVolumeClaim) []core.Volume {
 		}
 	}
 	return volumes
-}
-
-// WakeByLabel wakes the owner that an object's label names.
-func WakeByLabel(ownerLabel string) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []reconcile.Request {
-		name, ok := obj.GetLabels()[ownerLabel]
-		if !ok {
-			return nil
-		}
-		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: obj.GetNamespace(), Name: name}}}
-	})
 }
 
 // NoSmaller returns wanted, or current if that is larger. Admission refuses a

@@ -63,6 +63,13 @@ func (f Field[T]) Handler(reader client.Reader, emptyList client.ObjectList) han
 	})
 }
 
+// LabelHandler wakes the holder whose field equals a label of a changed object in its namespace.
+func (f Field[T]) LabelHandler(reader client.Reader, emptyList client.ObjectList, label string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
+		return f.Requests(ctx, reader, emptyList, obj.GetNamespace(), obj.GetLabels()[label])
+	})
+}
+
 // Requests returns a request for each holder whose field has the value.
 func (f Field[T]) Requests(ctx context.Context, reader client.Reader, emptyList client.ObjectList, namespace, value string) []reconcile.Request {
 	var requests []reconcile.Request
