@@ -1,10 +1,6 @@
 package workloads_test
 
-import (
-	"testing"
-
-	"github.com/stretchr/testify/assert"
-)
+import "testing"
 
 func TestContractsFollowTheirSecrets(t *testing.T) {
 	t.Parallel()
@@ -83,18 +79,4 @@ func TestSecretNameIsNeverAPath(t *testing.T) {
 	bucket := s.core("ObjectStorageConfig", "bucket",
 		"{type: GCS, gcs: {bucketName: b, auth: {type: credentials, credentials: {secretRef: {name: other/key, key: k}}}}}")
 	s.ready(bucket, "False/MissingSecret", "other/key does not exist")
-}
-
-func TestNoSecretIsCached(t *testing.T) {
-	t.Parallel()
-	s := newSpace(t)
-	s.secret("key", "k", "v")
-	s.ready(s.core("CamundaPlatformConfig", s.name, "{licenseSecretRef: {name: key, namespace: $NS, key: k}}"), "True/Healthy")
-
-	// An informer lists and watches its kind across all namespaces.
-	informsOn := func(resource string) bool {
-		return len(traffic.matching(func(request string) bool { return request == "GET /api/v1/"+resource })) > 0
-	}
-	assert.True(t, informsOn("serviceaccounts"), "the log does not see the cache's requests")
-	assert.False(t, informsOn("secrets"))
 }

@@ -156,6 +156,22 @@ func TestDatabaseCreationResumes(t *testing.T) {
 	assert.Contains(t, server.value(t, "SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = 'app'"), s.name)
 }
 
+func TestMarksSurviveARestoreOfTheServer(t *testing.T) {
+	t.Parallel()
+	s := newSpace(t)
+	server := s.withPostgres()
+	database := s.core("Database", "db", "{serverRef: server, databaseName: app}")
+	s.ready(database, "True/Healthy")
+	require.NoError(t, s.logIn(server, "db-credentials", "app", "CREATE TABLE t ()"))
+
+	restored := startPostgres(t, s.host("restored"))
+	server.copyTo(t, restored)
+	s.useServer(s.host("restored"))
+	s.field(database, "status.collisionKey", restored.value(t, "SELECT system_identifier || '/app' FROM pg_control_system()"))
+	s.ready(database, "True/Healthy")
+	require.NoError(t, s.logIn(restored, "db-credentials", "app", "SELECT FROM t"))
+}
+
 func TestDatabaseWithAnAdminWhoIsNoSuperuser(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t)

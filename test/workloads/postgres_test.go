@@ -1,6 +1,7 @@
 package workloads_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -30,23 +32,32 @@ const (
 // installedPostgres is the directory that the tests installed PostgreSQL in, if they did.
 var installedPostgres string
 
-// postgresBin finds PostgreSQL's programs in FLEETGATE_POSTGRES_BIN, on PATH or
-// where Debian keeps them, or else installs them from conda-forge.
+// postgresBin returns the directory of PostgreSQL's programs: those of the
+// machine, or else conda-forge's. FLEETGATE_POSTGRES_VERSION asks for the latter.
 var postgresBin = sync.OnceValues(func() (string, error) {
-	if dir := os.Getenv("FLEETGATE_POSTGRES_BIN"); dir != "" {
+	version := os.Getenv("FLEETGATE_POSTGRES_VERSION")
+	if dir := systemPostgres(); dir != "" && version == "" {
 		return dir, nil
 	}
-	candidates, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	for _, candidate := range append([]string{"initdb"}, candidates...) {
+	return installPostgres(cmp.Or(version, "17"))
+})
+
+func systemPostgres() string {
+	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	for _, candidate := range append([]string{"initdb"}, debian...) {
 		path, err := exec.LookPath(candidate)
 		if err == nil {
 			path, err = filepath.EvalSymlinks(path)
 		}
-		if err == nil && unprivileged(path, "--version").Run() == nil {
-			return filepath.Dir(path), nil
+		// Some client packages have initdb without the server.
+		if dir := filepath.Dir(path); err == nil && unprivileged(filepath.Join(dir, "postgres"), "--version").Run() == nil {
+			return dir
 		}
 	}
+	return ""
+}
 
+func installPostgres(version string) (string, error) {
 	// Not in root's cache directory, which nobody cannot enter.
 	dir, err := os.MkdirTemp("", "fleetgate-postgresql-")
 	if err != nil {
@@ -54,12 +65,13 @@ var postgresBin = sync.OnceValues(func() (string, error) {
 	}
 	installedPostgres = dir
 	prefix := filepath.Join(dir, "env")
-	output, err := exec.Command("micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "postgresql").CombinedOutput()
+	output, err := exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge", "postgresql="+version).CombinedOutput()
 	if err != nil {
-		return "", fmt.Errorf("install PostgreSQL, or micromamba to fetch it: %w\n%s", err, output)
+		return "", fmt.Errorf("fetch PostgreSQL %s with micromamba (or install PostgreSQL yourself): %w\n%s", version, err, output)
 	}
 	return filepath.Join(prefix, "bin"), os.Chmod(dir, 0o755)
-})
+}
 
 func removePostgres() {
 	must(os.RemoveAll(installedPostgres))
@@ -179,4 +191,21 @@ func (s *postgresServer) value(t *testing.T, query string) (value string) {
 		return conn.QueryRow(ctx, query).Scan(&value)
 	}))
 	return value
+}
+
+// copyTo restores a pg_dumpall of the server into another.
+func (s *postgresServer) copyTo(t *testing.T, target *postgresServer) {
+	t.Helper()
+	run := func(on *postgresServer, input, program string, args ...string) string {
+		host, port, err := net.SplitHostPort(on.address)
+		require.NoError(t, err)
+		command := exec.Command(filepath.Join(on.bin, program), append(args, "-h", host, "-p", port, "-U", "postgres")...)
+		command.Env = append(os.Environ(), "PGPASSWORD="+superuserPassword)
+		var problems strings.Builder
+		command.Stdin, command.Stderr = strings.NewReader(input), &problems
+		output, err := command.Output()
+		require.NoError(t, err, "%s: %s", program, &problems)
+		return string(output)
+	}
+	run(target, run(s, "", "pg_dumpall"), "psql", "--no-psqlrc")
 }
