@@ -122,7 +122,7 @@ func (w *write) attributes(version string) admission.Attributes {
 	case Create:
 		operation, options = admission.Create, &metav1.CreateOptions{}
 	case Delete:
-		operation, options = admission.Delete, &metav1.DeleteOptions{}
+		operation, options = admission.Delete, &metav1.DeleteOptions{PropagationPolicy: w.PropagationPolicy}
 	case UpdateStatus:
 		subresource = "status"
 	case Update:

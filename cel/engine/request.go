@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/authentication/user"
@@ -34,6 +35,8 @@ type Request struct {
 	Subresource string
 	// DryRun is shown to policies. Webhooks always see a dry run.
 	DryRun bool
+	// PropagationPolicy, of a delete, is shown to policies.
+	PropagationPolicy *metav1.DeletionPropagation
 	// Until, if set, is the last stage to run.
 	Until Stage
 

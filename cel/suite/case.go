@@ -10,6 +10,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -49,12 +50,13 @@ type step struct {
 	verb        Verb
 	subresource string
 	// object stands in for the case's own object in this step.
-	object     *unstructured.Unstructured
-	mergePatch map[string]any
-	jsonPatch  jsonpatch.Patch
-	as         *User
-	dryRun     bool
-	want       expectation
+	object      *unstructured.Unstructured
+	mergePatch  map[string]any
+	jsonPatch   jsonpatch.Patch
+	propagation *metav1.DeletionPropagation
+	as          *User
+	dryRun      bool
+	want        expectation
 }
 
 // User is who makes a write. A user may always make the write itself; Can

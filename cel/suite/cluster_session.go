@@ -106,7 +106,9 @@ func request(ctx context.Context, resource dynamic.ResourceInterface, write Writ
 	case Update:
 		outcome.Stored, err = resource.Update(ctx, write.Object, metav1.UpdateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict}, subresources...)
 	case Delete:
-		err = resource.Delete(ctx, write.Object.GetName(), metav1.DeleteOptions{DryRun: dryRun, Preconditions: metav1.NewUIDPreconditions(string(write.Object.GetUID()))})
+		err = resource.Delete(ctx, write.Object.GetName(), metav1.DeleteOptions{
+			DryRun: dryRun, PropagationPolicy: write.Propagation, Preconditions: metav1.NewUIDPreconditions(string(write.Object.GetUID())),
+		})
 	}
 	return outcome, err
 }

@@ -133,7 +133,7 @@ func (s *memorySession) request(write Write, at location, stored *unstructured.U
 	case Create:
 		request.Operation, request.Object = engine.Create, write.Object
 	case Delete:
-		request.Operation, request.OldObject = engine.Delete, stored
+		request.Operation, request.OldObject, request.PropagationPolicy = engine.Delete, stored, write.Propagation
 	case Update:
 		request.Operation, request.Object, request.OldObject = engine.Update, write.Object, stored
 		// A built-in kind's status write can carry new labels, which a custom resource's drops.

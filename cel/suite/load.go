@@ -13,6 +13,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"go.yaml.in/yaml/v3"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -22,6 +23,7 @@ var (
 	caseKeys       = []string{"name", "given", "steps"}
 	verbKeys       = []string{"create", "update", "status", "delete"}
 	stepKeys       = append(slices.Clone(verbKeys), "object", "jsonPatch", "subresource", "as", "dryRun", "refused", "warnings", "stored")
+	deleteKeys     = []string{"propagationPolicy"}
 	refusalKeys    = []string{"field", "message"}
 	userKeys       = []string{"user", "groups", "can"}
 	permissionKeys = []string{"apiGroups", "resources", "verbs", "resourceNames", "namespace"}
@@ -188,10 +190,25 @@ func (d *decoder) step(node *yaml.Node, fields map[string]*yaml.Node) step {
 	if key == "status" {
 		s.verb, s.subresource = Update, "status"
 	}
-	if s.verb == Delete && (len(s.mergePatch) > 0 || s.jsonPatch != nil || s.want.stored != nil) {
-		d.failf(node, "a delete is written as delete: {}, without jsonPatch or stored")
+	if s.verb == Delete {
+		s.mergePatch, s.propagation = nil, d.propagation(fields[key])
+		if s.jsonPatch != nil || s.want.stored != nil {
+			d.failf(node, "a delete takes neither jsonPatch nor stored")
+		}
 	}
 	return s
+}
+
+func (d *decoder) propagation(options *yaml.Node) *metav1.DeletionPropagation {
+	node := d.fields(options, "delete", deleteKeys...)["propagationPolicy"]
+	if node == nil {
+		return nil
+	}
+	policy := metav1.DeletionPropagation(d.text(node, "propagationPolicy"))
+	if policy != metav1.DeletePropagationForeground && policy != metav1.DeletePropagationBackground && policy != metav1.DeletePropagationOrphan {
+		d.failf(node, "propagationPolicy must be Foreground, Background or Orphan")
+	}
+	return &policy
 }
 
 func (d *decoder) expectation(fields map[string]*yaml.Node) expectation {

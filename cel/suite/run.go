@@ -173,7 +173,7 @@ func send(ctx context.Context, session Session, s step, object *unstructured.Uns
 	if s.verb != Create && identify(result) != identify(object) {
 		return Outcome{}, fmt.Errorf("an update cannot turn %s into %s", identify(object), identify(result))
 	}
-	return session.Write(ctx, Write{Verb: s.verb, Subresource: s.subresource, Object: result, As: s.as, DryRun: s.dryRun})
+	return session.Write(ctx, Write{Verb: s.verb, Subresource: s.subresource, Object: result, As: s.as, DryRun: s.dryRun, Propagation: s.propagation})
 }
 
 // poll calls done at least once, and then until it is true or time is up.

@@ -21,6 +21,7 @@ func TestJSONSchemaHasTheKeysThatLoadAccepts(t *testing.T) {
 		"/definitions/step/properties":         stepKeys,
 		"/definitions/refusal/properties":      refusalKeys,
 
+		"/definitions/step/properties/delete/properties":                  deleteKeys,
 		"/definitions/step/properties/as/properties":                      userKeys,
 		"/definitions/step/properties/as/properties/can/items/properties": permissionKeys,
 	} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -53,6 +54,8 @@ type Write struct {
 	// As is nil for the cluster's administrator.
 	As     *User
 	DryRun bool
+	// Propagation may be set on a delete.
+	Propagation *metav1.DeletionPropagation
 }
 
 // Outcome is the answer to a write. It was admitted if it has no causes.

@@ -76,6 +76,11 @@ cases:
       - create: {metadata: {labels: {locked: "true"}, finalizers: [example.com/hold]}}
       - delete: {}
         refused: {message: the widget is locked}
+  - name: the options of a delete
+    steps:
+      - delete: {propagationPolicy: Orphan}
+        refused: {message: takes its parts along}
+      - delete: {propagationPolicy: Background}
   - name: a finalizer holds a deleted widget
     steps:
       - create: {metadata: {finalizers: [example.com/hold]}}

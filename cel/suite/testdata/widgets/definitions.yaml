@@ -47,6 +47,8 @@ spec:
       message: discarding a kept widget takes the verb discard
     - expression: "!oldObject.metadata.?labels.locked.hasValue()"
       message: the widget is locked
+    - expression: "dyn(request.options).?propagationPolicy.orValue('') != 'Orphan'"
+      message: a widget takes its parts along
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
