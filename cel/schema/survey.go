@@ -21,6 +21,8 @@ type survey struct {
 	// cost is at least what the server would have spent.
 	cost  uint64
 	frame frame
+	// A survey that seeks a broken transition rule asks CEL about each doubt, and ends at the first.
+	seeking, broken bool
 }
 
 type sighting struct{ held, doubted bool }
@@ -29,7 +31,7 @@ type sighting struct{ held, doubted bool }
 func (s *survey) withinBudget() bool { return s.cost < celconfig.RuntimeCELCostBudget/2 }
 
 func (s *survey) walk(ctx context.Context, n *node, value, old any) {
-	if n == nil || !n.hasRules || value == nil || !s.withinBudget() {
+	if n == nil || !n.hasRules || value == nil || !s.withinBudget() || s.broken {
 		return
 	}
 	for _, i := range n.ownRules {
@@ -60,7 +62,7 @@ func (s *survey) walk(ctx context.Context, n *node, value, old any) {
 }
 
 func (s *survey) evaluate(ctx context.Context, i int, value, old any) {
-	if !s.withinBudget() {
+	if !s.withinBudget() || s.broken {
 		return
 	}
 	r := s.rules[i]
@@ -69,7 +71,7 @@ func (s *survey) evaluate(ctx context.Context, i int, value, old any) {
 		if quick.usesOldSelf && old == nil && !optional {
 			return
 		}
-		if holds, ok := quick.evaluate(&s.frame, r.node, value, old, optional); ok && (holds || r.MessageExpression == "") {
+		if holds, ok := quick.evaluate(&s.frame, r.node, value, old, optional); ok && (holds || r.MessageExpression == "" && !(s.seeking && quick.usesOldSelf)) {
 			s.cost += s.frame.cost
 			s.seen[i].held = s.seen[i].held || holds
 			s.seen[i].doubted = s.seen[i].doubted || !holds
@@ -111,6 +113,7 @@ func (s *survey) evaluateInCEL(ctx context.Context, i int, value, old any) {
 		return
 	}
 	s.seen[i].doubted = true
+	s.broken = s.seeking && compiled.UsesOldSelf && result == types.False
 	if compiled.MessageExpression != nil {
 		_, details, _ := compiled.MessageExpression.ContextEval(ctx, variables)
 		s.spend(details)

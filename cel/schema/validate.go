@@ -52,6 +52,15 @@ func (s *Schema) ValidateWrite(ctx context.Context, w Write) field.ErrorList {
 	return sorted(errs)
 }
 
+// BreaksTransition reports whether a defaulted value makes a transition rule false.
+// Those are never ratcheted, so the write is refused. It is many times quicker
+// than [Schema.Validate], and says nothing of a value for which it returns false.
+func (s *Schema) BreaksTransition(ctx context.Context, value, old any) bool {
+	found := survey{rules: s.rules, seen: make([]sighting, len(s.rules)), seeking: true}
+	found.walk(ctx, s.root, value, old)
+	return found.broken
+}
+
 // sorted fixes an order, which the libraries leave to their ranging over maps.
 func sorted(errs field.ErrorList) field.ErrorList {
 	slices.SortStableFunc(errs, func(a, b *field.Error) int {

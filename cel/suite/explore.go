@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
+	"github.com/fleetgate/fleetgate/cel/schema"
 )
 
 // Survey is what an exploration found.
@@ -68,6 +70,7 @@ func (t transition) path() []transition {
 type search struct {
 	*Survey
 	session   *memorySession
+	rules     *schema.Schema
 	hasStatus bool
 	maxStates int
 	byContent map[string]*state
@@ -88,13 +91,17 @@ func (x *Exploration) Run(ctx context.Context, e *engine.Engine, maxStates int) 
 	if err != nil {
 		return nil, fmt.Errorf("start: %w", err)
 	}
-	if err := x.fields.check(e, start); err != nil {
+	rules, err := e.Schema(start.GroupVersionKind())
+	if err != nil {
+		return nil, fmt.Errorf("start: %w", err)
+	}
+	if err := x.fields.check(rules, start); err != nil {
 		return nil, err
 	}
 
 	s := &search{
 		Survey:  &Survey{Complete: true, exploration: x},
-		session: session, hasStatus: resource.HasStatus, maxStates: maxStates, byContent: map[string]*state{},
+		session: session, rules: rules, hasStatus: resource.HasStatus, maxStates: maxStates, byContent: map[string]*state{},
 	}
 	if _, err := s.reach(ctx, start, transition{}); err != nil {
 		return nil, err
@@ -117,13 +124,9 @@ func (x *Exploration) Run(ctx context.Context, e *engine.Engine, maxStates int) 
 }
 
 // check refuses a misspelt field, whose values would never be admitted and so never be explored.
-func (t *fieldTree) check(e *engine.Engine, start *unstructured.Unstructured) error {
-	schema, err := e.Schema(start.GroupVersionKind())
-	if err != nil {
-		return fmt.Errorf("start: %w", err)
-	}
+func (t *fieldTree) check(rules *schema.Schema, start *unstructured.Unstructured) error {
 	for _, m := range t.moves(start.Object, false) {
-		if unknown := schema.UnknownFields(nil, m.object); len(unknown) > 0 {
+		if unknown := rules.UnknownFields(nil, m.object); len(unknown) > 0 {
 			return fmt.Errorf("fields: %s has no field %s", start.GetKind(), unknown[0].Path)
 		}
 	}
@@ -137,9 +140,7 @@ func (s *search) expand(ctx context.Context, from *state) error {
 	outcomes := make([]Outcome, len(moves))
 	errs := make([]error, len(moves))
 	if err := parallel(ctx, len(moves), func(i int) {
-		outcomes[i], errs[i] = s.session.Write(ctx, Write{
-			Verb: Update, Subresource: moves[i].subresource, Object: &unstructured.Unstructured{Object: moves[i].object}, DryRun: true,
-		})
+		outcomes[i], errs[i] = s.try(ctx, from, moves[i])
 	}); err != nil {
 		return err
 	}
@@ -173,6 +174,16 @@ func (s *search) expand(ctx context.Context, from *state) error {
 		}
 	}
 	return nil
+}
+
+// try judges a write without storing it. Nearly all break a transition rule,
+// and the reasons for those, which nobody reads, are what takes the time.
+func (s *search) try(ctx context.Context, from *state, m move) (Outcome, error) {
+	defaulted := runtime.DeepCopyJSON(m.object)
+	if s.rules.Default(defaulted); s.rules.BreaksTransition(ctx, defaulted, from.object.Object) {
+		return Outcome{}, nil
+	}
+	return s.session.Write(ctx, Write{Verb: Update, Subresource: m.subresource, Object: &unstructured.Unstructured{Object: m.object}, DryRun: true})
 }
 
 // reach returns the state of an object, or nil if it would be one too many.

@@ -76,6 +76,18 @@ func TestExploreFindsDeadEnds(t *testing.T) {
 	assert.Contains(t, cut.Mermaid(), "Incomplete")
 }
 
+func TestExploreJudgesAWriteWithItsDefaults(t *testing.T) {
+	e := things(t, `{type: object, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [{rule: "has(self.a) && self.a <= oldSelf.a"}]}`)
+	exploration, err := suite.LoadExploration(write(t, `
+start: {apiVersion: example.com/v1, kind: Thing, metadata: {name: t}, spec: {a: 2}}
+fields: {spec.a: [null, 2, 3]}`))
+	require.NoError(t, err)
+	survey, err := exploration.Run(t.Context(), e, 9)
+	require.NoError(t, err)
+	assert.Contains(t, survey.Mermaid(), `state "a=1" as s1`)
+	assert.Equal(t, 2, survey.States)
+}
+
 func TestALabelStaysText(t *testing.T) {
 	survey, err := explore(t, widgets(t), "fields: {/metadata/labels/a.b~1c: [x]}\nlabel: \"'a\\\" as <b>'\"", 9)
 	require.NoError(t, err)
