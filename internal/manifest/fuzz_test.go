@@ -31,6 +31,11 @@ spec:
 // agreesWithKubectl reports whether the quick parser took the text.
 func agreesWithKubectl(t *testing.T, text string) bool {
 	t.Helper()
+	if got, ok := parsePlain([]byte(text)); ok {
+		want, err := parseAsKubectl([]byte(text))
+		require.NoError(t, err, text)
+		require.Equal(t, want, got, text)
+	}
 	got, ok := parseSimple(text)
 	if ok {
 		want, duplicates, fault := (&Chunk{text: []byte(text), line: 1}).parseYAML()
@@ -49,6 +54,7 @@ func FuzzDocuments(f *testing.F) {
 		agreesWithKubectl(t, text)
 		for _, d := range documents(t, text) {
 			assert.True(t, d.Object != nil || len(d.Faults) > 0 || d.Foreign)
+			assert.True(t, d.Object == nil || len(d.Faults) > 0 || d.prefix != "" || d.chunk.MayHold(d.Object.GetKind()))
 			assert.Positive(t, d.Locate("spec.list[0].name").Line)
 		}
 	})

@@ -23,6 +23,9 @@ func (c *Chunk) parse() (value any, duplicates []Fault, fault *Fault) {
 	if value, ok := parseSimple(string(c.text)); ok {
 		return value, nil, nil
 	}
+	if value, ok := parsePlain(c.text); ok {
+		return value, nil, nil
+	}
 	return c.parseYAML()
 }
 
