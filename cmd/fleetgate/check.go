@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,9 @@ version of it. Only then do the rules about what may change run.`,
 }
 
 func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
+	// With so little live memory the collector would run all the time. These pages are never touched.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	all := slices.Concat(paths, f.old, f.context, f.crds)
 	if first := slices.Index(all, "-"); first >= 0 && slices.Contains(all[first+1:], "-") {
 		return errors.New("standard input can be read only once, and - is given twice")

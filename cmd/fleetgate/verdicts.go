@@ -18,7 +18,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/crds/builtin"
 	"github.com/fleetgate/fleetgate/internal/check"
 	"github.com/fleetgate/fleetgate/internal/manifest"
@@ -61,8 +60,7 @@ func (f *verdictFlags) options(cmd *cobra.Command) (check.Options, error) {
 }
 
 func isDefinition(object *unstructured.Unstructured) bool {
-	used, _ := new(engine.Config).Add(object)
-	return used
+	return slices.Contains(check.DefinitionKinds, object.GetKind())
 }
 
 // report prints the results of judge as they come, and turns them into the exit status.

@@ -12,7 +12,8 @@ import (
 	"github.com/fleetgate/fleetgate/internal/manifest"
 )
 
-var definitionKinds = []string{"CustomResourceDefinition", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+// DefinitionKinds are those whose objects are rules for other objects.
+var DefinitionKinds = []string{"CustomResourceDefinition", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
 
 // An index says which files hold which kinds. It keeps no object but the
 // definitions, so that a kind costs memory only once a check asks for it.
@@ -37,7 +38,7 @@ func newIndex(sources []manifest.Source) (*index, error) {
 			if held := x.holders[kind]; len(held) == 0 || held[len(held)-1] != i {
 				x.holders[kind] = append(held, i)
 			}
-			if slices.Contains(definitionKinds, kind) || kind == "" && slices.ContainsFunc(definitionKinds, chunk.MayHold) {
+			if slices.Contains(DefinitionKinds, kind) || kind == "" && slices.ContainsFunc(DefinitionKinds, chunk.MayHold) {
 				x.addDefinitions(chunk)
 			}
 		}
