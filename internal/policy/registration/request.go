@@ -28,10 +28,6 @@ func CheckRequest(ctx context.Context, registration *plugins.PluginRegistration,
 	if old != nil {
 		previous, _ = parameters.Parse(old.Spec.Parameters)
 	}
-	var violations []policy.Violation
 	schema, _ := parameters.SchemaOf(registration)
-	for _, problem := range schema.Validate(ctx, values, previous) {
-		violations = append(violations, problem.Violation(policy.InvalidParameters, field, registration.Name))
-	}
-	return violations
+	return invalidParameters(field, registration, values, schema.Validate(ctx, values, previous))
 }

@@ -41,9 +41,15 @@ func valuesFit(ctx context.Context, registration *plugins.PluginRegistration, sc
 			Value:   string(registration.Spec.ParameterValues.Raw),
 		}}
 	}
+	return invalidParameters(field, registration, values, schema.ValidatePart(ctx, values))
+}
+
+func invalidParameters(field string, registration *plugins.PluginRegistration, values parameters.Values, problems []parameters.Problem) []policy.Violation {
 	var violations []policy.Violation
-	for _, problem := range schema.ValidatePart(ctx, values) {
-		violations = append(violations, problem.Violation(policy.InvalidParameters, field, registration.Name))
+	for _, problem := range problems {
+		v := problem.Violation(policy.InvalidParameters, field, registration.Name)
+		v.Value = string(values[problem.Parameter()])
+		violations = append(violations, v)
 	}
 	return violations
 }
