@@ -11,9 +11,10 @@ spec:
         operations: [DELETE]
         resources: [customresourcedefinitions]
   matchConditions:
-    # Not resourceNames, which a deletecollection does not match.
+    # Not resourceNames, which a deletecollection does not match. The group is left
+    # open, so that the way out can be tried on a stand-in that holds no data.
     - name: reservations
-      expression: oldObject.metadata.name == 'celldstoragereservations.celld.eric.dev'
+      expression: oldObject.metadata.name.startsWith('celldstoragereservations.')
   validations:
     - expression: >-
         oldObject.metadata.?annotations[?'fleetgate.io/override'].orValue('') != '' &&
