@@ -1,0 +1,228 @@
+# A selection's parameters: who may set them, and their schema. The namespace
+# shop has an Environment; the second document has none.
+anchors:
+  - &storage {section: secondary-storage, registration: existing-secondary-storage, parameters: {name: shared}}
+  - &bucket {section: backup-storage, registration: bucket}
+  - &elasticsearch {section: secondary-storage, registration: elasticsearch}
+  # With its quotes and comma, each string is 64 bytes of JSON.
+  - &s xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+  - &kib [*s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s, *s]
+  - &kib16 [*kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib]
+  - &kib15 [*kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib, *kib]
+given:
+  - {apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {fleet.camunda.io/environment: production}}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaClusterPreset, metadata: {name: small}, spec: {cluster: {}}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaRelease, metadata: {name: camunda-8-9-0}, spec: {version: 8.9.0}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaPlatformConfig, metadata: {name: my-platform-config}, spec: {}}
+  - apiVersion: plugins.camunda.io/v1alpha1
+    kind: PluginRegistration
+    metadata: {name: bucket}
+    spec:
+      sections: [backup-storage]
+      label: Bucket
+      mode: Optional
+      serviceAccount: {namespace: plugins, name: bucket}
+      deletionPolicies: [Delete]
+      parameters:
+        type: object
+        required: [region]
+        x-kubernetes-validations:
+          - {rule: "!has(self.lockDays) || self.lockDays <= self.retentionDays", message: a lock cannot outlast the retention}
+        properties:
+          region: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: a bucket cannot move}]}
+          retentionDays: {type: integer, minimum: 1, default: 30}
+          lockDays: {type: integer}
+          quotaBytes: {type: integer, x-kubernetes-validations: [{rule: self % 2 == 1, message: the quota must be odd}]}
+          mirrors: {type: array, maxItems: 2, items: {type: string}}
+          tags: {type: object, x-kubernetes-preserve-unknown-fields: true}
+      parameterValues: {region: eu-west-1, retentionDays: 7}
+      claimEditable: [region]
+  - apiVersion: fleet.camunda.io/v1alpha1
+    kind: Environment
+    metadata: {name: production}
+    spec:
+      platformConfigRef: my-platform-config
+      presets: {camundaCluster: [small]}
+      releases: {allowed: [camunda-8-9-0], default: camunda-8-9-0}
+      sections:
+        secondary-storage: {allowed: [existing-secondary-storage, elasticsearch]}
+        backup-storage: {allowed: [bucket]}
+      parameters:
+        existing-secondary-storage: {name: {claimEditable: true}}
+        elasticsearch:
+          overrides: {claimEditable: true}
+          preset: {value: es-small, claimEditable: true, allowed: [{name: large, label: Large, value: es-large}]}
+        bucket:
+          retentionDays: {value: 90, claimEditable: true}
+          lockDays: {claimEditable: true}
+          quotaBytes: {value: 9007199254740993}
+          tags: {claimEditable: true}
+          mirrors:
+            claimEditable: true
+            allowed: [{name: europe, label: Europe, value: eu-north-1}, {name: america, label: America, value: us-east-1}]
+base:
+  apiVersion: fleet.camunda.io/v1alpha1
+  kind: CamundaClusterClaim
+  metadata: {name: orders, namespace: shop}
+  spec: {presetRef: small}
+cases:
+  - name: the policy gives every value, and the claim its release
+    create: {spec: {plugins: [*elasticsearch, *bucket]}}
+    warnings: []
+  - name: an editable parameter
+    create: {spec: {plugins: [*storage, {<<: *bucket, parameters: {retentionDays: 1}}]}}
+    warnings: []
+  - name: parameters that are no object
+    create: {spec: {plugins: [{<<: *storage, parameters: shared}, {<<: *bucket, parameters: [1]}]}}
+    refused:
+      - {field: "spec.plugins[0].parameters", message: 'NotAllowed: the parameters of the selection of section "secondary-storage" are not a JSON object'}
+      - {field: "spec.plugins[1].parameters", message: are not a JSON object}
+  - name: the Environment alone says what is editable
+    create: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}]}}
+    refused:
+      field: spec.plugins[0].parameters.region
+      message: 'NotAllowed: parameter "region" of registration "bucket" is not claim-editable'
+  - name: a misspelt parameter
+    create: {spec: {plugins: [{<<: *bucket, parameters: {retentionDay: 1}}]}}
+    refused: {field: "spec.plugins[0].parameters.retentionDay", message: 'did you mean "retentionDays"?'}
+  - name: a fixed parameter may be repeated, to its last digit
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {quotaBytes: 9007199254740992}}]}}
+        refused: {field: "spec.plugins[0].parameters.quotaBytes", message: is not claim-editable}
+      - create: &repeated {spec: {plugins: [{<<: *bucket, parameters: {region: eu-west-1, quotaBytes: 9007199254740993}}]}}
+        stored: *repeated
+
+  - name: a choice by name, and a list of them
+    create: {spec: {plugins: [{<<: *elasticsearch, parameters: {preset: large}}, {<<: *bucket, parameters: {mirrors: [america, europe]}}]}}
+    warnings: []
+  - name: a choice's value in place of its name
+    create: {spec: {plugins: [{<<: *bucket, parameters: {mirrors: [europe, us-east-1]}}]}}
+    refused:
+      field: spec.plugins[0].parameters.mirrors
+      message: 'NotAllowed: parameter "mirrors" of registration "bucket" has the name "us-east-1", which is not one of europe, america'
+  - name: what is neither a name nor a list of names
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {mirrors: null}}]}}
+        refused: &noName
+          field: spec.plugins[0].parameters.mirrors
+          message: 'NotAllowed: parameter "mirrors" of registration "bucket" takes a name of its choices or a list of names'
+      - {create: {spec: {plugins: [{<<: *bucket, parameters: {mirrors: [europe, 1]}}]}}, refused: *noName}
+      - {create: {spec: {plugins: [{<<: *bucket, parameters: {mirrors: {name: europe}}}]}}, refused: *noName}
+  - name: the schema judges what the choices stand for
+    create: {spec: {plugins: [{<<: *bucket, parameters: {mirrors: europe}}]}}
+    refused: {field: "spec.plugins[0].parameters.mirrors", message: must be of type array}
+
+  - name: a value out of bounds
+    create: {spec: {plugins: [*storage, {<<: *bucket, parameters: {retentionDays: 0}}]}}
+    refused: {field: "spec.plugins[1].parameters.retentionDays", message: greater than or equal to 1}
+  - name: a value of another type
+    create: {spec: {plugins: [*storage, {<<: *bucket, parameters: {retentionDays: "30"}}]}}
+    refused: {field: "spec.plugins[1].parameters.retentionDays", message: must be of type integer}
+  - name: a required parameter that nobody gives
+    create: {spec: {plugins: [{<<: *storage, parameters: {}}]}}
+    refused: {field: "spec.plugins[0].parameters.name", message: Required value; set it here}
+  - name: a rule across parameters sees the Environment's value, not the registration's
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {lockDays: 91}}]}}
+        refused: {field: "spec.plugins[0].parameters", message: a lock cannot outlast the retention}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {lockDays: 90}}]}}
+  - name: the overrides of a built-in
+    steps:
+      - create: {spec: {plugins: [{<<: *elasticsearch, parameters: {overrides: {replica: 3, replicas: 0, storageSize: big}}}]}}
+        refused:
+          - {field: "spec.plugins[0].parameters.overrides.replica", message: 'the schema has no such name; did you mean "replicas"?'}
+          - {field: "spec.plugins[0].parameters.overrides.replicas", message: greater than or equal to 1}
+          - {field: "spec.plugins[0].parameters.overrides.storageSize", message: should match}
+      - create:
+          spec:
+            plugins:
+              - <<: *elasticsearch
+                parameters:
+                  overrides: {replicas: 3, storageSize: 64Gi, podLabels: {team: shop}, resources: {limits: {cpu: 2}}, scheduling: {tolerations: []}}
+
+  - name: parameters of up to 64 KiB
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {tags: {a: [*kib16, *kib16, *kib16, *kib16]}}}]}}
+        refused: {field: "spec.plugins[0].parameters", message: and the limit is 65536}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {tags: {a: [*kib16, *kib16, *kib16, *kib15]}}}]}}
+        dryRun: true
+  - name: parameters of up to 32 levels
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {tags: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}}}]}}
+        refused: {field: "spec.plugins[0].parameters", message: nests deeper than the limit of 32 levels}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {tags: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}}}]}}
+---
+anchors:
+  - &bucket {section: backup-storage, registration: bucket}
+given:
+  - {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaClusterPreset, metadata: {name: small}, spec: {cluster: {}}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaRelease, metadata: {name: camunda-8-9-0}, spec: {version: 8.9.0}}
+  - {apiVersion: core.camunda.io/v1, kind: CamundaPlatformConfig, metadata: {name: my-platform-config}, spec: {}}
+  - apiVersion: plugins.camunda.io/v1alpha1
+    kind: PluginRegistration
+    metadata: {name: bucket}
+    spec:
+      sections: [backup-storage]
+      label: Bucket
+      mode: Optional
+      serviceAccount: {namespace: plugins, name: bucket}
+      deletionPolicies: [Delete]
+      parameters:
+        type: object
+        required: [region]
+        x-kubernetes-validations:
+          - {rule: "!has(self.lockDays) || self.lockDays <= self.retentionDays", message: a lock cannot outlast the retention}
+        properties:
+          region: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: a bucket cannot move}]}
+          retentionDays: {type: integer, minimum: 1, default: 30}
+          lockDays: {type: integer}
+          quotaBytes: {type: integer, x-kubernetes-validations: [{rule: self % 2 == 1, message: the quota must be odd}]}
+          mirrors: {type: array, maxItems: 2, items: {type: string}}
+          tags: {type: object, x-kubernetes-preserve-unknown-fields: true}
+      parameterValues: {region: eu-west-1}
+      claimEditable: [region, lockDays, quotaBytes]
+base:
+  apiVersion: fleet.camunda.io/v1alpha1
+  kind: CamundaClusterClaim
+  metadata: {name: orders, namespace: shop}
+  spec:
+    presetRef: small
+    plugins: [*bucket]
+cases:
+  - name: without an Environment the registration says what is editable
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {retentionDays: 7}}]}}
+        refused: {field: "spec.plugins[0].parameters.retentionDays", message: "editable: lockDays, quotaBytes, region"}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}]}}
+  - name: a built-in needs an Environment for its preset, and a release
+    create: {spec: {plugins: [{section: secondary-storage, registration: elasticsearch}]}}
+    refused:
+      - {field: "spec.plugins[0].parameters.preset", message: have an Environment give it a value}
+      - {field: "spec.plugins[0].parameters.releaseRef", message: set spec.releaseRef}
+  - name: a rule sees the schema's default, which is not stored
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {lockDays: 31}}]}}
+        refused: {field: "spec.plugins[0].parameters", message: a lock cannot outlast the retention}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {lockDays: 30}}]}}
+        stored: {spec: {plugins: [{parameters: {retentionDays: null}}]}}
+  - name: a rule sees a big integer whole
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {quotaBytes: 9007199254740992}}]}}
+        refused: {field: "spec.plugins[0].parameters.quotaBytes", message: the quota must be odd}
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {quotaBytes: 9007199254740993}}]}}
+  - name: an immutable parameter is neither changed nor dropped
+    steps:
+      - create: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}]}}
+      - update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-west-2}}]}}
+        refused: &moved {field: "spec.plugins[0].parameters.region", message: a bucket cannot move}
+      - {update: {spec: {plugins: [*bucket]}}, refused: *moved}
+      - update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1, lockDays: 1}}]}}
+  - name: an immutable parameter keeps the policy's value
+    steps:
+      - {update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}]}}, refused: *moved}
+      - update: {spec: {plugins: [{<<: *bucket, parameters: {region: eu-west-1}}]}}
+  - name: a reorder does not hide the change of an immutable parameter
+    steps:
+      - create: {spec: {plugins: [&access {section: access, registration: gateway}, *bucket]}}
+      - {update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}, *access]}}, refused: *moved}
