@@ -49,7 +49,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: oldObject.metadata.name == 'celldstoragereservations.celld.eric.dev'
+  - expression: oldObject.metadata.name.startsWith('celldstoragereservations.')
     name: reservations
   matchConstraints:
     resourceRules:

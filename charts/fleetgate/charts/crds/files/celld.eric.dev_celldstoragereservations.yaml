@@ -420,12 +420,12 @@ spec:
           message: 'executorID can first be set only by a Running execution: set it
             together with phase Running'
           rule: '!self.?status.?executorID.hasValue() || oldSelf.?status.?executorID.hasValue()
-            || ''Running'' in [oldSelf.?status.?phase.orValue(''''), self.status.?phase.orValue('''')]'
+            || self.status.?phase.orValue('''') == ''Running'''
         - fieldPath: .status.targetFleetUID
           message: 'targetFleetUID can first be set only by a Running execution: set
             it together with phase Running'
           rule: '!self.?status.?targetFleetUID.hasValue() || oldSelf.?status.?targetFleetUID.hasValue()
-            || ''Running'' in [oldSelf.?status.?phase.orValue(''''), self.status.?phase.orValue('''')]'
+            || self.status.?phase.orValue('''') == ''Running'''
         - fieldPath: .status.manifest
           message: 'manifest can first be set only by a Running execution: claim the
             request first'
