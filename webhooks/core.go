@@ -22,17 +22,22 @@ func (g *Gate) checkCore(ctx context.Context, reader client.Reader, object clien
 	}
 	missing, err := gather.Missing(ctx, reader, reference.OfCore(object))
 	violations = append(violations, reference.Violations(missing)...)
-	switch {
-	case !g.options.Controllers:
-	case run:
-		violations = append(violations, advice(policy.NotActedOn, cluster.NotActedOn(object))...)
-	default:
-		violations = append(violations, policy.Violation{
-			Reason:  policy.NotActedOn,
-			Message: fmt.Sprintf("a %s is validated but not acted on: fleetgate has no reconciler for it", kindName(object)),
-		})
+	if err != nil || !g.options.Controllers {
+		return violations, err
 	}
-	return violations, err
+	idle, err := notActedOn(ctx, reader, object, run)
+	return append(violations, advice(policy.NotActedOn, idle)...), err
+}
+
+func notActedOn(ctx context.Context, reader client.Reader, object client.Object, run bool) ([]cluster.Problem, error) {
+	if !run {
+		return []cluster.Problem{{Message: fmt.Sprintf("a %s is validated but not acted on: fleetgate has no reconciler for it", kindName(object))}}, nil
+	}
+	if c, ok := object.(*core.CamundaCluster); ok {
+		in, err := gather.Cluster(ctx, reader, c)
+		return cluster.NotActedOnWithPreset(in), err
+	}
+	return cluster.NotActedOn(object), nil
 }
 
 func checkOwnFields(ctx context.Context, reader client.Reader, object client.Object) ([]policy.Violation, error) {
@@ -40,9 +45,7 @@ func checkOwnFields(ctx context.Context, reader client.Reader, object client.Obj
 	case *core.CamundaCluster:
 		return clusterRuns(ctx, reader, object)
 	case *core.CamundaRelease:
-		if message := cluster.CheckVersion(object.Spec.Version); message != "" {
-			return []policy.Violation{{Reason: policy.CannotRun, Field: "spec.version", Message: message}}, nil
-		}
+		return versionRuns(object.Spec.Version), nil
 	case *core.BackupSchedule:
 		return schedule.Backups("spec.schedule", object.Spec.Schedule), nil
 	case *core.DatabaseServer:
@@ -56,9 +59,18 @@ func checkOwnFields(ctx context.Context, reader client.Reader, object client.Obj
 func clusterRuns(ctx context.Context, reader client.Reader, c *core.CamundaCluster) ([]policy.Violation, error) {
 	in, err := gather.Cluster(ctx, reader, c)
 	if err != nil || c.Spec.PresetRef != "" && in.Preset == nil || c.Spec.ReleaseRef != "" && in.Release == nil {
-		return nil, err
+		// The cluster's own version wins over whatever is missing.
+		return versionRuns(c.Spec.Version), err
 	}
 	return advice(policy.CannotRun, cluster.Resolve(in).Problems()), nil
+}
+
+func versionRuns(version core.Version) []policy.Violation {
+	message := cluster.CheckVersion(version)
+	if version == "" || message == "" {
+		return nil
+	}
+	return []policy.Violation{{Reason: policy.CannotRun, Field: "spec.version", Message: message}}
 }
 
 func advice(reason policy.Reason, problems []cluster.Problem) []policy.Violation {

@@ -38,6 +38,8 @@ func NotActedOn(obj runtime.Object) []Problem {
 	case *core.DatabaseServerConfig:
 		found.add(obj.Spec.PITR != nil, "spec.pitr", "point-in-time restores are not run")
 		found.add(obj.Spec.Recovery != nil, "spec.recovery", "no server is recovered")
+	case *core.ManagementAuthConfig:
+		found.add(true, "spec", "only its Secret is checked, since "+noManagement)
 	case *core.ObjectStorageConfig:
 		azure := obj.Spec.AzureBlob
 		found.add(azure != nil && azure.BasePath != "", "spec.azureBlob.basePath", "the brokers write to the root of the container")
@@ -52,11 +54,23 @@ func NotActedOnInSpec(path string, spec core.ClusterSpec) []Problem {
 	return found
 }
 
+// NotActedOnWithPreset is NotActedOn for a cluster together with its preset, so
+// it also knows the components that are embedded without saying so.
+func NotActedOnWithPreset(in Input) []Problem {
+	spec := in.Spec
+	if spec.PresetRef == "" || in.Preset != nil {
+		effective := Resolve(in)
+		spec.Gateway.Mode, spec.Operate.Mode = effective.Gateway.Mode, effective.Operate.Mode
+		spec.Tasklist.Mode, spec.Admin.Mode = effective.Tasklist.Mode, effective.Admin.Mode
+	}
+	return NotActedOnInSpec("spec", spec)
+}
+
 type idleFields []Problem
 
 func (f *idleFields) add(set bool, field, why string) {
 	if set {
-		*f = append(*f, Problem{Field: field, Message: field + " is not acted on: " + why})
+		*f = append(*f, Problem{Field: field, Message: "the field is not acted on: " + why})
 	}
 }
 
