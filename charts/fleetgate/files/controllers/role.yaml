@@ -17,6 +17,7 @@ rules:
   resources:
   - persistentvolumeclaims
   verbs:
+  - get
   - list
   - patch
   - watch
@@ -99,9 +100,12 @@ rules:
   - core.camunda.io
   resources:
   - camundaclusters
+  - databaseconfigs
   - databases
+  - databaseserverconfigs
   - databaseservers
   - elasticsearchclusters
+  - secondarystorageconfigs
   verbs:
   - create
   - delete
@@ -113,35 +117,48 @@ rules:
   - core.camunda.io
   resources:
   - camundaclusters/finalizers
+  - databases/finalizers
+  - databaseservers/finalizers
+  - elasticsearchclusters/finalizers
   verbs:
   - update
 - apiGroups:
   - core.camunda.io
   resources:
   - camundaclusters/status
+  - camundaplatformconfigs/status
+  - databaseconfigs/status
+  - databases/status
+  - databaseserverconfigs/status
+  - databaseservers/status
+  - elasticsearchclusters/status
+  - managementauthconfigs/status
+  - objectstorageconfigs/status
+  - secondarystorageconfigs/status
   verbs:
   - patch
 - apiGroups:
   - core.camunda.io
   resources:
   - camundaplatformconfigs
-  - databaseconfigs
-  - databaseserverconfigs
+  - managementauthconfigs
   - objectstorageconfigs
-  - secondarystorageconfigs
   verbs:
   - get
   - list
   - patch
   - watch
 - apiGroups:
-  - core.camunda.io
+  - elasticsearch.k8s.elastic.co
   resources:
-  - managementauthconfigs
+  - elasticsearches
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
+  - watch
 - apiGroups:
   - events.k8s.io
   resources:
@@ -236,6 +253,16 @@ rules:
   - plugins.camunda.io
   resources:
   - pluginsections
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - postgresql.cnpg.io
+  resources:
+  - clusters
   verbs:
   - create
   - get

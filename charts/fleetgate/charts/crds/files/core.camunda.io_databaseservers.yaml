@@ -52,6 +52,9 @@ spec:
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
             type: string
           metadata:
+            properties:
+              name:
+                type: string
             type: object
           spec:
             description: The desired state. Each field that is set replaces the preset's
@@ -774,7 +777,8 @@ spec:
         - spec
         type: object
         x-kubernetes-validations:
-        - message: metadata.name must be a DNS-1035 label of at most 46 characters,
+        - fieldPath: .metadata.name
+          message: metadata.name must be a DNS-1035 label of at most 46 characters,
             because it names the CloudNativePG cluster of the server
           optionalOldSelf: true
           rule: oldSelf.hasValue() || self.metadata.name.matches("^[a-z]([-a-z0-9]{0,44}[a-z0-9])?$")
