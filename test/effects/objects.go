@@ -42,3 +42,12 @@ func (o Objects) Get(_ context.Context, key client.ObjectKey, obj client.Object,
 func (Objects) List(context.Context, client.ObjectList, ...client.ListOption) error {
 	return errors.ErrUnsupported
 }
+
+// Client returns the objects for code that holds a whole client and only reads with it. A write panics.
+func (o Objects) Client() client.Client {
+	type unusable struct{ client.Client }
+	return struct {
+		Objects
+		unusable
+	}{Objects: o}
+}
