@@ -226,3 +226,29 @@ cases:
     steps:
       - create: {spec: {plugins: [&access {section: access, registration: gateway}, *bucket]}}
       - {update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}, *access]}}, refused: *moved}
+  - name: a claim can record 64 parameters of an option
+    given:
+      - &wide
+        apiVersion: plugins.camunda.io/v1alpha1
+        kind: PluginRegistration
+        metadata: {name: wide}
+        spec:
+          sections: [access]
+          label: Wide
+          mode: Optional
+          serviceAccount: {namespace: plugins, name: wide}
+          deletionPolicies: [Delete]
+          parameterValues: {
+            p1: 1, p2: 1, p3: 1, p4: 1, p5: 1, p6: 1, p7: 1, p8: 1,
+            p9: 1, p10: 1, p11: 1, p12: 1, p13: 1, p14: 1, p15: 1, p16: 1,
+            p17: 1, p18: 1, p19: 1, p20: 1, p21: 1, p22: 1, p23: 1, p24: 1,
+            p25: 1, p26: 1, p27: 1, p28: 1, p29: 1, p30: 1, p31: 1, p32: 1,
+            p33: 1, p34: 1, p35: 1, p36: 1, p37: 1, p38: 1, p39: 1, p40: 1,
+            p41: 1, p42: 1, p43: 1, p44: 1, p45: 1, p46: 1, p47: 1, p48: 1,
+            p49: 1, p50: 1, p51: 1, p52: 1, p53: 1, p54: 1, p55: 1, p56: 1,
+            p57: 1, p58: 1, p59: 1, p60: 1, p61: 1, p62: 1, p63: 1, p64: 1}
+    steps:
+      - {create: &wideClaim {spec: {plugins: [{section: access, registration: wide}]}}, dryRun: true}
+      - {object: *wide, update: {spec: {parameterValues: {p65: 1}}}}
+      - create: *wideClaim
+        refused: {field: "spec.plugins[0].registration", message: "has 65 parameters, and a claim can record 64"}

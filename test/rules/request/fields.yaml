@@ -90,9 +90,10 @@ cases:
         summary: [{label: Size, value: "", severity: Fatal}]
         links: [{name: Console, url: ""}]
         resources: [{kind: Bucket, name: orders}]
+    # Kubernetes 1.30 leaves "status." out of the path of a schema error, so these name no field.
     refused:
-      - {field: "status.conditions[1]", message: Duplicate value}
-      - {field: status.outputs.port, message: must be of type string}
-      - {field: "status.summary[0].severity", message: Unsupported value}
-      - {field: "status.links[0].url", message: at least 1 chars}
-      - {field: "status.resources[0].onOrphan", message: Required value}
+      - {message: Duplicate value}
+      - {message: outputs.port in body must be of type string}
+      - {message: 'Unsupported value: "Fatal"'}
+      - {message: "links[0].url in body should be at least 1 chars"}
+      - {message: Required value}

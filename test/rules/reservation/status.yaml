@@ -199,13 +199,14 @@ cases:
         executorID: ""
         targetFleetUID: ""
         manifest: {objects: [{<<: *cart, digest: FFFF, snapshotID: ""}, {class: User, id: b}]}
+    # Kubernetes 1.30 leaves "status." out of the path of a schema error, so these name no field.
     refused:
-      - {field: status.phase, message: Unsupported value}
-      - {field: status.executorID, message: at least 1 chars}
-      - {field: status.targetFleetUID, message: at least 1 chars}
-      - {field: "status.manifest.objects[0].digest", message: should match}
-      - {field: "status.manifest.objects[0].snapshotID", message: at least 1 chars}
-      - {field: "status.manifest.objects[1].sourceVersion", message: Required value}
+      - {message: 'Unsupported value: "Done"'}
+      - {message: executorID in body should be at least 1 chars}
+      - {message: targetFleetUID in body should be at least 1 chars}
+      - {message: "objects[0].digest in body should match"}
+      - {message: "objects[0].snapshotID in body should be at least 1 chars"}
+      - {message: Required value}
 
   - name: nobody starts after the deadline, and the request can still be canceled
     steps:
