@@ -62,6 +62,8 @@ failed, 2 if the command could not run.`,
 	root.AddCommand(
 		checkCommand(),
 		auditCommand(),
+		newCommand(),
+		planCommand(),
 		testCommand(),
 		exploreCommand(),
 		serveCommand(),

@@ -35,7 +35,7 @@ const (
 // order, so Write retries until ctx ends. It gives up only on an object that
 // the API server finds invalid, and writes the others all the same.
 func Write(ctx context.Context, c client.Client, version string, account plugins.ServiceAccountReference) error {
-	pending, err := objects(version, account)
+	pending, err := Objects(version, account)
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,8 @@ func Write(ctx context.Context, c client.Client, version string, account plugins
 	return errors.Join(refusals...)
 }
 
-// objects puts the sections first, so that no registration is ever stored without its section.
-func objects(version string, account plugins.ServiceAccountReference) ([]client.Object, error) {
+// Objects returns what Write writes. The sections are first, so that no registration is ever stored without its section.
+func Objects(version string, account plugins.ServiceAccountReference) ([]client.Object, error) {
 	sections, err := builtin.Sections()
 	if err != nil {
 		return nil, err

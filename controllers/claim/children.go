@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,7 +12,6 @@ import (
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/plan"
-	"github.com/fleetgate/fleetgate/internal/policy/claim"
 )
 
 // children are the objects that point to a claim's name. They may belong to an
@@ -55,15 +53,6 @@ func (c children) ownRequests(owner *fleet.CamundaClusterClaim) []*plugins.Plugi
 		}
 	}
 	return own
-}
-
-// parameters are those that the plugins have now.
-func (c children) parameters(owner *fleet.CamundaClusterClaim) map[claim.Option]*apiextensionsv1.JSON {
-	parameters := map[claim.Option]*apiextensionsv1.JSON{}
-	for _, request := range c.ownRequests(owner) {
-		parameters[claim.Option{Section: request.Spec.Section, Registration: request.Spec.Registration}] = request.Spec.Parameters
-	}
-	return parameters
 }
 
 // hasOwnerless reports whether the claim has a child to adopt.

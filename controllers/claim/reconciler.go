@@ -17,6 +17,7 @@ import (
 	"github.com/fleetgate/fleetgate/controllers/status"
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/gather"
+	"github.com/fleetgate/fleetgate/internal/plan"
 	"github.com/fleetgate/fleetgate/internal/policy/claim"
 )
 
@@ -69,7 +70,7 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) error 
 	if in.NamespaceUnknown {
 		return nil // The cache is behind, and the namespace's own event brings the next turn.
 	}
-	in.Previous = family.parameters(owner)
+	in.Previous = plan.Parameters(owner, family.requests)
 	checked := claim.Check(ctx, in)
 	if failure := checked.Failure; failure != nil {
 		return r.report(ctx, owner, func(s *fleet.ClaimStatus) {

@@ -5,6 +5,7 @@ package plan
 import (
 	"slices"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -148,6 +149,17 @@ var storageAccounts = map[string]string{builtin.Elasticsearch: "-es-es", builtin
 
 func clusterAccount(owner *fleet.CamundaClusterClaim) string    { return owner.Name + "-camunda" }
 func connectorsAccount(owner *fleet.CamundaClusterClaim) string { return owner.Name + "-connectors" }
+
+// Parameters returns those that the claim's own among requests have now.
+func Parameters(owner *fleet.CamundaClusterClaim, requests []plugins.PluginRequest) map[claim.Option]*apiextensionsv1.JSON {
+	parameters := map[claim.Option]*apiextensionsv1.JSON{}
+	for i := range requests {
+		if request := &requests[i]; Owns(owner, request) {
+			parameters[claim.Option{Section: request.Spec.Section, Registration: request.Spec.Registration}] = request.Spec.Parameters
+		}
+	}
+	return parameters
+}
 
 // Owns reports whether a request or cluster is the claim's: it is its
 // controller, or there is none and the label names it, as after a restore.

@@ -25,3 +25,11 @@ func (s *Schema) Property(name string) apiextensionsv1.JSONSchemaProps {
 	}
 	return s.props.Properties[name]
 }
+
+// Required names the parameters that every request must have.
+func (s *Schema) Required() []string {
+	if s == nil {
+		return nil
+	}
+	return s.props.Required
+}
