@@ -59,6 +59,11 @@ type Server struct {
 
 // New prepares a replica.
 func New(ctx context.Context, config *rest.Config, opts Options) (*Server, error) {
+	if opts.Controllers != nil {
+		if err := awaitKinds(ctx, config); err != nil {
+			return nil, err
+		}
+	}
 	s := &Server{opts: opts}
 	var err error
 	if s.webhooks, err = s.newWebhookManager(ctx, config); err != nil {
