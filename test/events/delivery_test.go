@@ -3,8 +3,11 @@ package events_test
 import (
 	"context"
 	"maps"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -169,6 +173,32 @@ func TestDeliveryOwnsOnlyItsAnnotation(t *testing.T) {
 
 	f.apply(manifest)
 	assert.Contains(t, f.delivered(primary), "ready", "the owner's next apply keeps it")
+}
+
+func TestAPrimaryThatChangesDuringDelivery(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	deleted, edited := f.configMap(f.name, "deleted"), f.configMap(f.name, "edited")
+	races := map[string]func(){
+		"deleted": sync.OnceFunc(func() { assert.NoError(t, cluster.Client.Delete(t.Context(), deleted.DeepCopy())) }),
+		"edited": sync.OnceFunc(func() {
+			changed := edited.DeepCopy()
+			changed.Annotations = map[string]string{v1alpha1.EventsAnnotation: `{"other": {}}`}
+			assert.NoError(t, cluster.Client.Update(t.Context(), changed))
+		}),
+	}
+	f.wire.intercept = func(request *http.Request) {
+		if race := races[path.Base(request.URL.Path)]; race != nil && request.Method == http.MethodPatch {
+			race()
+		}
+	}
+	f.observe(configMaps, `ready: {reason: $NAME}`)
+
+	f.emit()
+	f.drain()
+	f.assertReached(edited, "ready", "other")
+	err := cluster.Client.Get(t.Context(), client.ObjectKeyFromObject(deleted), deleted)
+	assert.True(t, apierrors.IsNotFound(err), "the deleted primary is back: %v", err)
 }
 
 func TestAControllerThatFeedsOnItsOwnEventsSlowsDown(t *testing.T) {

@@ -1,9 +1,11 @@
 package events_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -33,6 +35,13 @@ fleetgate_event_deliveries_total{crd="app",declaration="ready",observer="$NAME"}
 	names := []string{"fleetgate_event_matches_total", "fleetgate_event_deliveries_total"}
 	testcluster.Eventually(t, func(c *assert.CollectT) {
 		assert.NoError(c, testutil.GatherAndCompare(metrics.Registry, strings.NewReader(want), names...))
+	})
+
+	f.apply(`{apiVersion: v1, kind: ConfigMap, metadata: {name: full, annotations: {a: ` + strings.Repeat("x", 256<<10-10) + `}}}`)
+	f.emit()
+	testcluster.Eventually(t, func(c *assert.CollectT) {
+		scraped := assert.HTTPBody(promhttp.HandlerFor(metrics.Registry, promhttp.HandlerOpts{}).ServeHTTP, http.MethodGet, "/metrics", nil)
+		assert.Regexp(c, `fleetgate_event_delivery_failures_total\{crd="app",declaration="ready",observer="`+f.name+`"\} [1-9]`, scraped)
 	})
 
 	require.NoError(t, cluster.Client.Delete(t.Context(), f.observer))

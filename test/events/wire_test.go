@@ -18,6 +18,8 @@ type wire struct {
 	requests []string
 	watches  []context.CancelFunc
 	severed  bool
+	// intercept, if set before the manager starts, sees each request but a watch of Events.
+	intercept func(*http.Request)
 }
 
 func (w *wire) tap(config *rest.Config) *rest.Config {
@@ -60,6 +62,9 @@ type tapped struct {
 
 func (t tapped) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Query().Get("watch") != "true" || !strings.HasSuffix(request.URL.Path, "/events") {
+		if t.intercept != nil {
+			t.intercept(request)
+		}
 		t.record(request.Method, request.URL.Path)
 		return t.next.RoundTrip(request)
 	}

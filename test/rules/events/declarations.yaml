@@ -66,6 +66,9 @@ cases:
   - name: an entry emptied by an update
     update: {spec: {crds: {app: {operatorBox: {observe: {events: {dbReady: {reason: null, type: null, regarding: null}}}}}}}}
     refused: {message: at least one matching or routing field}
+  - name: a declaration that names a kind to watch
+    create: {spec: {crds: {app: {operatorBox: {observe: {events: {e: {reason: R, apiVersion: v1, kind: Event}}}}}}}}
+    refused: {message: unknown field}
 
   # on
   - name: on quoted
@@ -124,6 +127,9 @@ cases:
   - name: a kind with its group in it
     create: {spec: {crds: {app: {operatorBox: {observe: {events: {e: {related: {kind: Deployment.apps}}}}}}}}}
     refused: {field: spec.crds.app.operatorBox.observe.events.e.related.kind, message: should match}
+  - name: a field that a reference does not have
+    create: {spec: {crds: {app: {operatorBox: {observe: {events: {e: {regarding: {kind: Database, uid: a}}}}}}}}}
+    refused: {message: unknown field}
   - name: a namespace that cannot exist
     create: {spec: {crds: {app: {operatorBox: {observe: {events: {e: {regarding: {namespace: Team_A}}}}}}}}}
     refused: {field: spec.crds.app.operatorBox.observe.events.e.regarding.namespace, message: should match}
