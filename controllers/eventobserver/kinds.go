@@ -68,10 +68,14 @@ func findKind(types v1alpha1.APITypes, served []metav1.APIResource) (match.Kind,
 	unknown := func(format string, args ...any) (match.Kind, error) {
 		return match.Kind{}, &unusableKindError{v1alpha1.ReasonUnknownKind, fmt.Sprintf(format, args...)}
 	}
-	i := slices.IndexFunc(served, func(r metav1.APIResource) bool {
-		return r.Kind == types.Kind && !strings.Contains(r.Name, "/")
-	})
+	served = slices.DeleteFunc(slices.Clone(served), func(r metav1.APIResource) bool { return strings.Contains(r.Name, "/") })
+	i := slices.IndexFunc(served, func(r metav1.APIResource) bool { return r.Kind == types.Kind })
 	if i < 0 {
+		for _, r := range served {
+			if strings.EqualFold(r.Kind, types.Kind) || strings.EqualFold(r.Name, types.Kind) {
+				return unknown("%s has no kind %s; did you mean %s?", version, types.Kind, r.Kind)
+			}
+		}
 		return unknown("the cluster does not serve the kind %s in %s; install its CRD or correct apiTypes", types.Kind, version)
 	}
 	resource := served[i]

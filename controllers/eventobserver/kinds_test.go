@@ -23,6 +23,8 @@ func TestFindKind(t *testing.T) {
 
 	for message, types := range map[string]v1alpha1.APITypes{
 		"does not serve the kind Pood in v1":     {Version: "v1", Kind: "Pood"},
+		"no kind pod; did you mean Pod?":         {Version: "v1", Kind: "pod"},
+		"no kind pods; did you mean Pod?":        {Version: "v1", Kind: "pods"},
 		`the plural of Pod is "pods", not "pod"`: {Version: "v1", Kind: "Pod", Plural: "pod"},
 		"ComponentStatus does not support patch": {Version: "v1", Kind: "ComponentStatus"},
 	} {
