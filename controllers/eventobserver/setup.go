@@ -30,9 +30,10 @@ const checkpointDelay = 2 * time.Second
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=list;watch
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=selfsubjectaccessreviews,verbs=create
 
-// These kinds are primaries without a further grant.
-// +kubebuilder:rbac:groups=fleet.camunda.io,resources=camundaclusterclaims,verbs=get;list;patch
-// +kubebuilder:rbac:groups=plugins.camunda.io,resources=pluginrequests,verbs=get;list;patch
+// Each kind that has a reconciler of ours is a primary without a further grant.
+// +kubebuilder:rbac:groups=fleet.camunda.io,resources=camundaclusterclaims;environments,verbs=get;list;patch
+// +kubebuilder:rbac:groups=plugins.camunda.io,resources=pluginrequests;pluginregistrations,verbs=get;list;patch
+// +kubebuilder:rbac:groups=celld.eric.dev,resources=celldstoragereservations,verbs=get;list;patch
 // +kubebuilder:rbac:groups=core.camunda.io,resources=camundaclusters;elasticsearchclusters;databaseservers;databases;databaseserverconfigs;databaseconfigs;secondarystorageconfigs;objectstorageconfigs;managementauthconfigs;camundaplatformconfigs,verbs=get;list;patch
 
 // Setup adds the EventObserver reconciler to mgr. Only the leader watches and delivers.

@@ -68,6 +68,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - celld.eric.dev
@@ -198,6 +199,7 @@ rules:
   - get
   - list
   - manage
+  - patch
   - watch
 - apiGroups:
   - fleetgate.io
