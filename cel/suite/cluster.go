@@ -39,7 +39,8 @@ type Cluster struct {
 	created    []*createdObject
 	namespaces map[string]*namespaceState
 	users      map[string]dynamic.Interface
-	grants     []*createdObject
+	// scaffolding is what was installed, and the RBAC objects of the users.
+	scaffolding []*createdObject
 }
 
 type createdObject struct {
@@ -127,13 +128,13 @@ func (c *Cluster) prepare(ctx context.Context, session Session) error {
 	return nil
 }
 
-// Close removes every object that is left, and the RBAC rules of the cases'
-// users. The namespaces stay, empty and without labels, for the next run.
+// Close removes every object that is left, what was installed, and the RBAC rules
+// of the cases' users. The namespaces stay, empty and without labels, for the next run.
 func (c *Cluster) Close(ctx context.Context) error {
 	c.busy.Lock()
 	defer c.busy.Unlock()
 	ctx = context.WithoutCancel(ctx)
-	c.created, c.grants = append(c.grants, c.created...), nil
+	c.created, c.scaffolding = append(c.scaffolding, c.created...), nil
 	clear(c.users)
 	return errors.Join(
 		c.removeUnless(ctx, func(*createdObject) bool { return false }),

@@ -81,16 +81,9 @@ func (c *Cluster) grant(ctx context.Context, name, group string, permission Perm
 		if err != nil {
 			return err
 		}
-		object := &unstructured.Unstructured{Object: content}
-		at, err := c.locate(object)
-		if err != nil {
+		if err := c.scaffold(ctx, &unstructured.Unstructured{Object: content}); err != nil {
 			return err
 		}
-		outcome, err := request(ctx, at.in(c.admin), Write{Verb: Create, Object: object})
-		if err != nil {
-			return err
-		}
-		c.grants = append(c.grants, &createdObject{id: identify(object), uid: outcome.Stored.GetUID(), resource: at.in(c.admin)})
 	}
 	return nil
 }

@@ -139,6 +139,7 @@ func TestCRDsDiff(t *testing.T) {
 
 func TestAuthoringCommandsSayWhyTheyCannotRun(t *testing.T) {
 	for args, want := range map[string]string{
+		"test " + volumeCases:                                      "give its CRD with --crds",
 		"test nowhere":                                             "no such file",
 		"test " + volumeCRD:                                        "no cases in",
 		"test " + volumeCases + " --run nothing":                   "matches no case",

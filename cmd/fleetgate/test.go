@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/cel/suite"
 	"github.com/fleetgate/fleetgate/internal/ruleset"
 	"github.com/fleetgate/fleetgate/internal/testreport"
@@ -62,7 +63,7 @@ measure the rules of --crds if it is given, and else fleetgate's own.`,
 	flags.BoolVar(&f.mutate, "mutate", false, "fail if a small change to a rule goes unnoticed; implies --coverage")
 	flags.StringVar(&f.rules, "rules", "", "measure only the rules whose kind, group, field, policy or message matches this regular expression")
 	flags.BoolVar(&f.schema, "schema", false, "print the JSON Schema of case files and exit")
-	for _, inProcess := range []string{"crds", "coverage", "min-coverage", "html", "mutate"} {
+	for _, inProcess := range []string{"coverage", "min-coverage", "html", "mutate", "rules"} {
 		cmd.MarkFlagsMutuallyExclusive("cluster", inProcess)
 	}
 	return cmd
@@ -115,6 +116,10 @@ func (f testFlags) load(paths []string) ([]*suite.File, error) {
 }
 
 func (f testFlags) onCluster(cmd *cobra.Command, files []*suite.File, report *testreport.Report) error {
+	definitions, err := ruleset.Definitions(f.crds, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil).ClientConfig()
 	if err != nil {
 		return fmt.Errorf("--cluster: %w", err)
@@ -123,7 +128,14 @@ func (f testFlags) onCluster(cmd *cobra.Command, files []*suite.File, report *te
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.play(cmd, cluster, files, report), cluster.Close(cmd.Context()))
+	found, err := cluster.Install(cmd.Context(), definitions)
+	for _, name := range found {
+		cmd.PrintErrf("%s is installed already: the cases run against the cluster's version\n", name)
+	}
+	if err == nil {
+		err = f.play(cmd, cluster, files, report)
+	}
+	return errors.Join(err, cluster.Close(cmd.Context()))
 }
 
 func (f testFlags) inProcess(cmd *cobra.Command, files []*suite.File, report *testreport.Report) error {
@@ -143,6 +155,9 @@ func (f testFlags) inProcess(cmd *cobra.Command, files []*suite.File, report *te
 func (f testFlags) play(cmd *cobra.Command, target suite.Target, files []*suite.File, report *testreport.Report) error {
 	for _, file := range files {
 		results, err := suite.Run(cmd.Context(), target, file.Cases)
+		if at := slices.IndexFunc(results, func(r suite.Result) bool { return errors.Is(r.Err, engine.ErrUnknownKind) }); at >= 0 {
+			return fmt.Errorf("%w; give its CRD with --crds", results[at].Err)
+		}
 		if err == nil && f.output == "text" && len(results) > 0 {
 			err = testreport.WriteFile(cmd.OutOrStdout(), file.Path, results, f.verbose)
 		}

@@ -48,6 +48,15 @@ func (s *Set) Selects(site engine.RuleID) bool {
 		})
 }
 
+// Definitions reads the CRDs, policies and bindings under paths, of which there may be none.
+func Definitions(paths []string, stdin io.Reader) ([]*unstructured.Unstructured, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	objects, _, err := read(paths, stdin)
+	return objects, err
+}
+
 // CRDs reads the CRDs under paths without judging them. Finding none is an error.
 func CRDs(paths []string, stdin io.Reader) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	_, config, err := read(paths, stdin)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -16,31 +17,44 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/fleetgate/fleetgate/cel/suite"
+	"github.com/fleetgate/fleetgate/internal/ruleset"
 	"github.com/fleetgate/fleetgate/test/testcluster"
 )
 
-const widgets = "../../cel/suite/testdata/widgets"
+const (
+	widgets  = "../../cel/suite/testdata/widgets"
+	patience = time.Minute
+)
 
 func TestCluster(t *testing.T) {
+	t.Parallel()
 	cluster := testcluster.Start(t, testcluster.Options{CRDs: []*apiextensionsv1.CustomResourceDefinition{}})
-	definitions, err := os.ReadFile(filepath.Join(widgets, "definitions.yaml"))
+	definitions, err := ruleset.Definitions([]string{widgets + "/definitions.yaml"}, nil)
 	require.NoError(t, err)
-	cluster.Apply(t, "", string(definitions))
+	installer, err := suite.NewCluster(cluster.Config)
+	require.NoError(t, err)
+	installer.Patience = patience
+	found, err := installer.Install(t.Context(), definitions)
+	require.NoError(t, err)
+	require.Empty(t, found)
 
 	open := func(t *testing.T) *suite.Cluster {
 		target, err := suite.NewCluster(cluster.Config)
 		require.NoError(t, err)
+		target.Patience = patience
 		t.Cleanup(func() { assert.NoError(t, target.Close(t.Context())) })
 		return target
 	}
 	stored := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": "example.com/v1", "kind": "WidgetList"}}
-	testcluster.Eventually(t, func(c *assert.CollectT) { assert.NoError(c, cluster.Client.List(t.Context(), stored)) })
 
 	for _, round := range []string{"first run", "second run in the same namespaces"} {
 		t.Run(round, func(t *testing.T) {
 			files, err := suite.Load(widgets)
 			require.NoError(t, err)
 			target := open(t)
+			found, err := target.Install(t.Context(), definitions)
+			require.NoError(t, err)
+			assert.Len(t, found, len(definitions))
 			for _, file := range files {
 				for _, c := range file.Cases {
 					assert.NoError(t, c.Run(t.Context(), target), c.Name)
@@ -88,5 +102,12 @@ cases:
 		after := &corev1.ConfigMap{}
 		require.NoError(t, cluster.Client.Get(t.Context(), client.ObjectKeyFromObject(theirs), after))
 		assert.Equal(t, theirs.ResourceVersion, after.ResourceVersion)
+	})
+
+	t.Run("what was installed is removed", func(t *testing.T) {
+		require.NoError(t, installer.Close(t.Context()))
+		var left apiextensionsv1.CustomResourceDefinitionList
+		require.NoError(t, cluster.Client.List(t.Context(), &left))
+		assert.Empty(t, left.Items)
 	})
 }
