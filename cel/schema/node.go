@@ -10,6 +10,7 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	apiservercel "k8s.io/apiserver/pkg/cel"
+	"k8s.io/apiserver/pkg/cel/common"
 )
 
 // Steps of a location that are not property names.
@@ -37,6 +38,7 @@ type node struct {
 	// hasRules and hasNestedRules cover the nodes below too. Nested rules are those under allOf.
 	hasRules, hasNestedRules bool
 	declType                 func() *apiservercel.DeclType
+	view                     func() common.Schema
 }
 
 // A location leads from the root of a schema to one of its nodes.
@@ -58,6 +60,7 @@ func (l location) String() string {
 func (s *Schema) newNode(structural *structuralschema.Structural, props *apiextensions.JSONSchemaProps, at location, resource bool) *node {
 	n := &node{Structural: structural, bounds: newBounds(props), location: at, resource: resource || structural.XEmbeddedResource}
 	n.declType = sync.OnceValue(func() *apiservercel.DeclType { return model.SchemaDeclType(structural, n.resource) })
+	n.view = sync.OnceValue(n.newView)
 	for i, source := range structural.XValidations {
 		n.ownRules = append(n.ownRules, len(s.rules))
 		s.rules = append(s.rules, s.newRule(n, Rule{Path: at.String(), Index: i, ValidationRule: source}))

@@ -21,7 +21,7 @@ type survey struct {
 	// cost is at least what the server would have spent.
 	cost  uint64
 	frame frame
-	// A survey that seeks a broken transition rule asks CEL about each doubt, and ends at the first.
+	// A survey that seeks a broken transition rule ends at the first.
 	seeking, broken bool
 }
 
@@ -71,10 +71,11 @@ func (s *survey) evaluate(ctx context.Context, i int, value, old any) {
 		if quick.usesOldSelf && old == nil && !optional {
 			return
 		}
-		if holds, ok := quick.evaluate(&s.frame, r.node, value, old, optional); ok && (holds || r.MessageExpression == "" && !(s.seeking && quick.usesOldSelf)) {
+		if holds, ok := quick.evaluate(&s.frame, r.node, value, old, optional); ok && (holds || r.MessageExpression == "") {
 			s.cost += s.frame.cost
 			s.seen[i].held = s.seen[i].held || holds
 			s.seen[i].doubted = s.seen[i].doubted || !holds
+			s.broken = s.seeking && quick.usesOldSelf && !holds
 			return
 		}
 	}
@@ -93,18 +94,15 @@ func (s *survey) evaluateInCEL(ctx context.Context, i int, value, old any) {
 		return
 	}
 
-	structural := r.node.Structural
-	if r.node.resource {
-		structural = model.WithTypeAndObjectMeta(structural)
-	}
-	variables := map[string]any{cel.ScopedVarName: cel.UnstructuredToVal(value, structural)}
+	view := r.node.view()
+	variables := map[string]any{cel.ScopedVarName: common.UnstructuredToVal(value, view)}
 	switch {
 	case old == nil:
 		variables[cel.OldScopedVarName] = types.OptionalNone
 	case optional:
-		variables[cel.OldScopedVarName] = types.OptionalOf(cel.UnstructuredToVal(old, structural))
+		variables[cel.OldScopedVarName] = types.OptionalOf(common.UnstructuredToVal(old, view))
 	default:
-		variables[cel.OldScopedVarName] = cel.UnstructuredToVal(old, structural)
+		variables[cel.OldScopedVarName] = common.UnstructuredToVal(old, view)
 	}
 	result, details, err := compiled.Program.ContextEval(ctx, variables)
 	s.spend(details)
