@@ -52,7 +52,11 @@ func (r Report) WriteText(w io.Writer, verbose bool) error {
 		text.WriteString("\n")
 	}
 	if r.Mutation != nil {
-		fmt.Fprintf(&text, "mutants: %s\n", s.Mutants)
+		fmt.Fprintf(&text, "mutants: %s", s.Mutants)
+		if unlisted := count(r.Mutation.Mutants, func(m suite.Mutant) bool { return m.Survived() && !m.Rule.Covered() }); unlisted > 0 && !verbose {
+			fmt.Fprintf(&text, " (%d in rules that are not covered; -v lists those)", unlisted)
+		}
+		text.WriteString("\n")
 	}
 	verdict := "FAIL"
 	if r.OK() {
