@@ -15,23 +15,42 @@ type Result struct {
 	Elapsed time.Duration
 }
 
-// Run plays cases on a target, on every core if it is in process, and returns
-// their results in the same order. It fails only if it is interrupted.
-func Run(ctx context.Context, target Target, cases []*Case) ([]Result, error) {
-	workers := 1
-	if _, ok := target.(*InProcess); ok {
-		workers = runtime.GOMAXPROCS(0)
+// Run plays the files on a target, on every core if it is in process, and hands
+// their results to report in order. It stops at report's error, or if it is interrupted.
+func Run(ctx context.Context, target Target, files []*File, report func(*File, []Result) error) error {
+	results := make([][]Result, len(files))
+	play := func(i int) { results[i] = files[i].run(ctx, target) }
+	_, inProcess := target.(*InProcess)
+	if inProcess {
+		if err := parallel(ctx, len(files), play); err != nil {
+			return err
+		}
 	}
-	results := make([]Result, len(cases))
-	workqueue.ParallelizeUntil(ctx, workers, len(cases), func(i int) {
+	for i, file := range files {
+		if !inProcess {
+			play(i)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := report(file, results[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) run(ctx context.Context, target Target) []Result {
+	var results []Result
+	for _, c := range f.Cases {
+		if ctx.Err() != nil {
+			break
+		}
 		start := time.Now()
-		err := cases[i].Run(ctx, target)
-		results[i] = Result{cases[i], err, time.Since(start)}
-	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
+		err := c.Run(ctx, target)
+		results = append(results, Result{c, err, time.Since(start)})
 	}
-	return results, nil
+	return results
 }
 
 // parallel calls work for each index below n on every core.

@@ -67,13 +67,18 @@ func load(t *testing.T, path string) (cases []*suite.Case, excuses []*suite.Excu
 
 // test/suite runs the same cases on a real server.
 func TestEveryFeatureInProcess(t *testing.T) {
-	cases, _ := load(t, "testdata/widgets")
-	results, err := suite.Run(t.Context(), suite.NewInProcess(widgets(t)), cases)
+	files, err := suite.Load("testdata/widgets")
 	require.NoError(t, err)
-	require.Len(t, results, len(cases))
-	for _, result := range results {
-		assert.NoError(t, result.Err, result.Name)
-	}
+	var reported []*suite.File
+	require.NoError(t, suite.Run(t.Context(), suite.NewInProcess(widgets(t)), files, func(file *suite.File, results []suite.Result) error {
+		reported = append(reported, file)
+		assert.Len(t, results, len(file.Cases))
+		for _, result := range results {
+			assert.NoError(t, result.Err, result.Name)
+		}
+		return nil
+	}))
+	assert.Equal(t, files, reported)
 }
 
 func TestWrongExpectationsFail(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,8 @@ func (f testFlags) test(cmd *cobra.Command, paths []string) error {
 	if !(f.minCoverage >= 0 && f.minCoverage <= 100) {
 		return fmt.Errorf("--min-coverage %v: give a percentage from 0 to 100", f.minCoverage)
 	}
+	// A run is short and its live heap small, so collecting less often costs little memory.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	files, err := f.load(paths)
 	if err != nil {
 		return err
@@ -153,20 +156,18 @@ func (f testFlags) inProcess(cmd *cobra.Command, files []*suite.File, report *te
 }
 
 func (f testFlags) play(cmd *cobra.Command, target suite.Target, files []*suite.File, report *testreport.Report) error {
-	for _, file := range files {
-		results, err := suite.Run(cmd.Context(), target, file.Cases)
-		if at := slices.IndexFunc(results, func(r suite.Result) bool { return errors.Is(r.Err, engine.ErrUnknownKind) }); at >= 0 {
-			return fmt.Errorf("%w; give its CRD with --crds", results[at].Err)
-		}
-		if err == nil && f.output == "text" && len(results) > 0 {
-			err = testreport.WriteFile(cmd.OutOrStdout(), file.Path, results, f.verbose)
-		}
-		if err != nil {
-			return err
+	return suite.Run(cmd.Context(), target, files, func(file *suite.File, results []suite.Result) error {
+		for _, result := range results {
+			if errors.Is(result.Err, engine.ErrUnknownKind) {
+				return fmt.Errorf("%w; give its CRD with --crds", result.Err)
+			}
 		}
 		report.Results = append(report.Results, results...)
-	}
-	return nil
+		if f.output != "text" || len(results) == 0 {
+			return nil
+		}
+		return testreport.WriteFile(cmd.OutOrStdout(), file.Path, results, f.verbose)
+	})
 }
 
 func (f testFlags) measure(ctx context.Context, set *ruleset.Set, files []*suite.File, report *testreport.Report) error {
