@@ -20,7 +20,7 @@ HELM3 ?= $(TOOLS)/kubernetes-helm-3.19.0/bin/helm
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-2.12.2/bin/golangci-lint
 ACTIONLINT ?= $(TOOLS)/actionlint-1.7.12/bin/actionlint
 
-.PHONY: help build run dev test conformance e2e bench lint generate generate-crds generate-docs generate-chart verify dist clean
+.PHONY: help build run dev test rules compat conformance e2e bench lint generate generate-crds generate-docs generate-chart verify dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -36,6 +36,17 @@ dev: build ## Keep a cluster with fleetgate running, for your own kubectl
 
 test: ## Run the unit tests and those against a real API server
 	go test -timeout 20m ./...
+
+rules: build ## Require cases that see every rule pass and refuse, and that notice every mutant
+	bin/fleetgate test test/rules --min-coverage 100 --mutate
+
+compat: build ## Fail if a change to the CRDs breaks users of the last release
+	@if ! release=$$(git describe --tags --abbrev=0 --match 'v[0-9]*' 2>/dev/null); then \
+		echo 'This clone has no release tag, so there are no CRDs to compare with.'; exit; fi; \
+	released=$$(mktemp -d); trap 'rm -r "$$released"' EXIT; \
+	git archive "$$release" crds/manifests | tar -x -C "$$released"; \
+	echo "Comparing with $$release"; \
+	bin/fleetgate crds diff "$$released" crds/manifests $(addprefix --accept ,$(wildcard crds/accepted-changes.txt))
 
 conformance: ## Run every rule case on a real API server (K8S=1.30 picks its version)
 	go test -count 1 -timeout 20m ./test/conformance

@@ -13,6 +13,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # make compat needs the release tags
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
