@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -49,6 +51,10 @@ func (c *Config) Add(object *unstructured.Unstructured) (bool, error) {
 func appendTyped[T any](list *[]*T, object *unstructured.Unstructured) error {
 	typed := new(T)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed); err != nil {
+		// The converter is quicker, but only the JSON decoder names the field.
+		if text, marshalErr := object.MarshalJSON(); marshalErr == nil {
+			err = cmp.Or(json.Unmarshal(text, new(T)), err)
+		}
 		return fmt.Errorf("read %s %s: %w", object.GetKind(), object.GetName(), err)
 	}
 	*list = append(*list, typed)

@@ -123,6 +123,7 @@ func TestRulesFlagsATrap(t *testing.T) {
 	assert.Contains(t, author(t, 0, "rules", "--crds", volumeCRD), "spec.zone can be unset and set again")
 	author(t, exitRefused, "rules", "--crds", volumeCRD, "--strict")
 	assert.Contains(t, author(t, exitRefused, "rules", "--crds", edited(t, volumeCRD, "self >= oldSelf", "self >= old")), "undeclared reference")
+	assert.Contains(t, author(t, exitCannotRun, "rules", "--crds", edited(t, volumeCRD, "maxLength: 20", `maxLength: "20"`)), "maxLength of type int64")
 }
 
 func TestCRDsDiff(t *testing.T) {
