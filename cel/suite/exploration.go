@@ -51,6 +51,15 @@ func LoadExploration(path string) (*Exploration, error) {
 	return x, nil
 }
 
+// Invariants names what must hold.
+func (x *Exploration) Invariants() []string {
+	names := make([]string, len(x.invariants))
+	for i, inv := range x.invariants {
+		names[i] = inv.name
+	}
+	return names
+}
+
 func (d *decoder) exploration(node *yaml.Node) *Exploration {
 	fields := d.fields(node, "an exploration", "given", "start", "cleanup", "fields", "invariants", "goal", "label", "anchors")
 	if d.require(node, "an exploration", fields, "start", "fields"); d.err != nil {

@@ -14,6 +14,9 @@ import (
 	"github.com/fleetgate/fleetgate/cel/schema"
 )
 
+// DefaultMaxStates is a limit that a search reaches within minutes.
+const DefaultMaxStates = 1000
+
 // Survey is what an exploration found.
 type Survey struct {
 	// States were reached, by Admitted of the Tried writes.

@@ -69,6 +69,6 @@ counterexamples, and the summary as comments. A search that stops at
 	}
 	cmd.Flags().StringArrayVar(&crds, "crds", nil, "file or directory of CRDs and admission policies to add; may be repeated")
 	cmd.Flags().StringVarP(&output, "output", "o", "text", "text or mermaid")
-	cmd.Flags().IntVar(&maxStates, "max-states", 1000, "stop after this many states")
+	cmd.Flags().IntVar(&maxStates, "max-states", suite.DefaultMaxStates, "stop after this many states")
 	return cmd
 }

@@ -1,4 +1,5 @@
-// Command docs writes the rule catalogue and the API reference into a directory.
+// Command docs writes the rule catalogue, the API reference and the states of a
+// reservation into a directory. It runs from the repository's root.
 package main
 
 import (
@@ -35,6 +36,9 @@ func run(dir string) error {
 	}
 	pages := referencePages(definitions)
 	pages["rules.md"] = rulesPage(entries)
+	if pages["reservation-states.md"], err = statesPage(); err != nil {
+		return err
+	}
 	for name, text := range pages {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
