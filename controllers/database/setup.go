@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -35,6 +37,10 @@ var serverRef = refs.Field[*core.Database]{
 	Of:   func(d *core.Database) string { return d.Spec.ServerRef },
 }
 
+var ownersChanged = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+	return !equality.Semantic.DeepEqual(e.ObjectOld.GetOwnerReferences(), e.ObjectNew.GetOwnerReferences())
+}}
+
 // Setup adds the reconciler to mgr.
 func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, dial postgres.DialFunc) error {
 	if err := errors.Join(serverRef.Index(ctx, mgr), heldKey.Index(ctx, mgr), wantedName.Index(ctx, mgr)); err != nil {
@@ -48,7 +54,7 @@ func Setup(ctx context.Context, mgr manager.Manager, watcher *secrets.Watcher, d
 
 	// Each reconciliation runs SQL, which a status write is no reason for.
 	edited := builder.WithPredicates(predicate.Or(
-		predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{}))
+		predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{}, ownersChanged))
 	toWaiting := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
 		name := heldName(obj)
 		if name == "" {
