@@ -26,8 +26,8 @@ import (
 // +kubebuilder:rbac:groups=core.camunda.io,resources=databaseservers/status,verbs=patch
 // +kubebuilder:rbac:groups=core.camunda.io,resources=databaseservers/finalizers,verbs=update
 // +kubebuilder:rbac:groups=core.camunda.io,resources=databaseserverconfigs,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=postgresql.cnpg.io,resources=clusters,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups=postgresql.cnpg.io,resources=clusters,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create;patch;delete
 
 const workers = 4
 

@@ -25,7 +25,9 @@ import (
 // +kubebuilder:rbac:groups=elasticsearch.k8s.elastic.co,resources=elasticsearches,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create;patch
-// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=patch
+
+// Where owner references are enforced, only one who may delete an object may change its owners.
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=patch;delete
 
 const workers = 4
 

@@ -17,6 +17,7 @@ rules:
   resources:
   - persistentvolumeclaims
   verbs:
+  - delete
   - get
   - list
   - patch
@@ -38,19 +39,10 @@ rules:
   - apps
   resources:
   - deployments
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - apps
-  resources:
   - statefulsets
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -267,6 +259,7 @@ rules:
   - clusters
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
