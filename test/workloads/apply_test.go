@@ -27,7 +27,7 @@ type applying struct {
 func newApplying(t *testing.T) applying {
 	t.Helper()
 	a := applying{space: newSpace(t), requests: &requestLog{}}
-	c, err := client.New(cluster.Config, client.Options{Scheme: cluster.Scheme, HTTPClient: a.requests.client(cluster.Config)})
+	c, err := client.New(a.requests.observe(cluster.Config), client.Options{Scheme: cluster.Scheme})
 	require.NoError(t, err)
 	a.writer, a.owner = owned.Writer{Client: c}, a.secret("owner")
 	return a

@@ -1,15 +1,14 @@
-// Package workloads_test runs all reconcilers against a real control plane and
+// Package workloads_test runs all of fleetgate against a real control plane and
 // a real PostgreSQL. No pod runs, and neither do ECK and CloudNativePG: their
 // real CRDs are installed, and the tests write what they would report.
 package workloads_test
 
 import (
-	"context"
 	"flag"
 	"log"
+	"os"
+	"strings"
 	"testing"
-
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/fleetgate/fleetgate/controllers"
 	"github.com/fleetgate/fleetgate/crds"
@@ -18,16 +17,24 @@ import (
 
 var (
 	cluster *testcluster.Cluster
-	// traffic is what the manager has asked of the API server.
+	// traffic is what fleetgate has asked of the API server.
 	traffic requestLog
-	// network is all that the manager can reach besides the API server.
+	// network is all that fleetgate can reach besides the API server.
 	network loopbackNetwork
 )
 
 func TestMain(m *testing.M) {
 	// These tests wait far more than they compute. The command line still wins.
 	must(flag.Set("test.parallel", "16"))
+	code := run(m)
+	// A missing permission may show nowhere else, as that for an Event.
+	if forbidden := traffic.forbidden(); len(forbidden) > 0 {
+		log.Fatalf("the API server forbade fleetgate these requests:\n%s", strings.Join(forbidden, "\n"))
+	}
+	os.Exit(code)
+}
 
+func run(m *testing.M) int {
 	definitions, err := crds.Definitions()
 	must(err)
 	operators, err := operatorCRDs()
@@ -35,29 +42,28 @@ func TestMain(m *testing.M) {
 	cluster = testcluster.MustStart(testcluster.Options{
 		CRDs:              append(definitions, operators...),
 		ControllerManager: true,
+		// As on OpenShift, an owner reference needs a permission too.
+		APIServerFlags: map[string]string{"enable-admission-plugins": "OwnerReferencesPermissionEnforcement"},
 	})
 	defer cluster.MustStop()
 	defer removePostgres()
+	must(grantChartRoles())
 
-	defer runManager(cluster, &traffic, controllers.Options{})()
-	m.Run()
-}
+	admin := cluster.Config
+	cluster.Config = traffic.observe(admin)
+	fleetgate := cluster.MustServe(testcluster.ServeOptions{Controllers: &controllers.Options{Dial: network.dial}})
+	defer fleetgate.MustStop()
+	cluster.Config = admin
 
-// runManager runs every reconciler on a control plane until stop is called.
-func runManager(on *testcluster.Cluster, requests *requestLog, opts controllers.Options) (stop func()) {
-	opts.OperatorVersion, opts.Namespace, opts.ServiceAccount = "0.3.0", "fleetgate-system", "fleetgate"
-	opts.Dial = network.dial
-
-	options := manager.Options{Cache: controllers.CacheOptions(), Client: controllers.ClientOptions()}
-	options.Client.HTTPClient = requests.client(on.Config)
-	options.Cache.HTTPClient = options.Client.HTTPClient
-	return on.MustRunManager(options, func(ctx context.Context, mgr manager.Manager) error {
-		return controllers.Setup(ctx, mgr, opts)
-	})
+	// Only the installation needed an admin.
+	must(fleetgate.Pause())
+	traffic.impersonate(fleetgateUser)
+	must(fleetgate.Resume())
+	return m.Run()
 }
 
 func must(err error) {
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 }

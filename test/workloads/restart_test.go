@@ -1,13 +1,16 @@
 package workloads_test
 
 import (
+	"context"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 	clocktesting "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/fleetgate/fleetgate/controllers"
 	"github.com/fleetgate/fleetgate/test/testcluster"
@@ -23,7 +26,7 @@ func TestBackendsOutliveChangesAroundThem(t *testing.T) {
 	restart := func(opts controllers.Options) *requestLog {
 		stop()
 		requests := &requestLog{}
-		stop = sync.OnceFunc(runManager(own, requests, opts))
+		stop = sync.OnceFunc(runManager(t, own, requests, opts))
 		t.Cleanup(stop)
 		return requests
 	}
@@ -73,4 +76,19 @@ func TestBackendsOutliveChangesAroundThem(t *testing.T) {
 	s.poke(server)
 	s.ready(es, "False/ECKNotInstalled")
 	s.ready(server, "False/CNPGNotInstalled")
+}
+
+// runManager runs every reconciler on a control plane until stop is called.
+func runManager(t *testing.T, on *testcluster.Cluster, requests *requestLog, opts controllers.Options) (stop func()) {
+	t.Helper()
+	opts.OperatorVersion, opts.Namespace, opts.ServiceAccount = "0.3.0", "fleetgate-system", "fleetgate"
+	opts.Dial = network.dial
+
+	options := manager.Options{Cache: controllers.CacheOptions(), Client: controllers.ClientOptions()}
+	var err error
+	options.Client.HTTPClient, err = rest.HTTPClientFor(requests.observe(on.Config))
+	require.NoError(t, err)
+	return on.MustRunManager(options, func(ctx context.Context, mgr manager.Manager) error {
+		return controllers.Setup(ctx, mgr, opts)
+	})
 }
