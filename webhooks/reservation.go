@@ -39,25 +39,59 @@ func (g *Gate) decideOwner(ctx context.Context, req admission.Request) (decision
 		return d, err
 	}
 
-	// Only a create that will be stored keeps the lock past this call.
+	var rivals []*celld.CelldStorageReservation
+	switch {
+	case g.locks == nil:
+		rivals, err = gather.Rivals(ctx, g.live(), r)
+	case isDryRun(req):
+		rivals, err = gather.CurrentRivals(ctx, g.options.Cached, g.options.Live, r)
+	default:
+		rivals, err = g.lockOrFindRivals(ctx, r)
+	}
+	if err == nil && !reservation.NameTaken(r, rivals) {
+		d.denials = reservation.SoleOwner(r, rivals)
+	}
+	return d, err
+}
+
+// lockOrFindRivals returns what keeps r from being stored. If nothing does, r
+// holds the lock of its bucket past this call.
+func (g *Gate) lockOrFindRivals(ctx context.Context, r *celld.CelldStorageReservation) ([]*celld.CelldStorageReservation, error) {
+	leave, err := g.locks.Queue(ctx, r.Spec.Bucket)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	if owner, err := g.knownOwner(ctx, r); owner != nil || err != nil {
+		return []*celld.CelldStorageReservation{owner}, err
+	}
+
 	keep := false
-	if g.locks != nil && !isDryRun(req) {
-		defer func() {
-			if !keep {
-				g.unlock(ctx, r.UID)
-			}
-		}()
-		if err := g.locks.Acquire(ctx, r); err != nil {
-			return d, err
+	defer func() {
+		if !keep {
+			g.unlock(ctx, r.UID)
 		}
+	}()
+	if err := g.locks.Acquire(ctx, r); err != nil {
+		return nil, err
 	}
-	rivals, err := gather.Rivals(ctx, g.live(), r)
-	if err != nil || reservation.NameTaken(r, rivals) {
-		return d, err
+	rivals, err := gather.CurrentRivals(ctx, g.options.Cached, g.options.Live, r)
+	keep = err == nil && !reservation.NameTaken(r, rivals) && reservation.Owner(r, rivals) == nil
+	return rivals, err
+}
+
+// knownOwner finds a conflict in the cache and confirms it live. A refusal needs no lock.
+func (g *Gate) knownOwner(ctx context.Context, r *celld.CelldStorageReservation) (*celld.CelldStorageReservation, error) {
+	rivals, err := gather.Rivals(ctx, g.options.Cached, r)
+	owner := reservation.Owner(r, rivals)
+	if owner == nil || err != nil {
+		return nil, err
 	}
-	d.denials = reservation.SoleOwner(r, rivals)
-	keep = len(d.denials) == 0
-	return d, nil
+	stored, err := gather.Reservation(ctx, g.options.Live, owner.Name)
+	if stored == nil || stored.UID != owner.UID {
+		return nil, err
+	}
+	return owner, nil
 }
 
 func (g *Gate) unlock(ctx context.Context, reservation types.UID) {

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	celld "github.com/fleetgate/fleetgate/crds/celld/v1alpha1"
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
@@ -30,8 +31,8 @@ import (
 // +kubebuilder:rbac:groups=core.camunda.io,resources=camundaclusterpresets;camundareleases;camundaplatformconfigs,verbs=get;list;watch
 // +kubebuilder:rbac:groups=core.camunda.io,resources=camundaclusters;databaseconfigs;databaseserverconfigs;databaseserverpresets;elasticsearchclusterpresets;logicalbackupelasticsearches;logicalbackuprdbmses;managementauthconfigs;objectstorageconfigs;secondarystorageconfigs,verbs=get
 
-// cachedKinds are all that the check of a claim reads, so that admitting one
-// makes no API call. Everything else, claims included, is read rarely and live.
+// cachedKinds are all that the check of a claim reads, so that admitting one makes
+// no API call, and the reservations. Everything else, claims included, is read rarely and live.
 var cachedKinds = []struct {
 	object client.Object
 	list   client.ObjectList
@@ -43,6 +44,7 @@ var cachedKinds = []struct {
 	{&core.CamundaClusterPreset{}, &core.CamundaClusterPresetList{}},
 	{&core.CamundaRelease{}, &core.CamundaReleaseList{}},
 	{&core.CamundaPlatformConfig{}, &core.CamundaPlatformConfigList{}},
+	{&celld.CelldStorageReservation{}, &celld.CelldStorageReservationList{}},
 }
 
 // CacheOptions are for the manager that is given to Setup.
@@ -51,6 +53,9 @@ func CacheOptions() cache.Options {
 		if object, ok := in.(metav1.Object); ok {
 			object.SetManagedFields(nil)
 			object.SetAnnotations(nil)
+		}
+		if r, ok := in.(*celld.CelldStorageReservation); ok {
+			r.Spec.Initialization, r.Status = nil, celld.ReservationStatus{}
 		}
 		return in, nil
 	}}
@@ -88,9 +93,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options Options) error {
 
 // unlockWhenStored only tidies up: a waiting create takes over a stored holder's lock by itself.
 func (g *Gate) unlockWhenStored(ctx context.Context, informers cache.Informers) error {
-	watched := &metav1.PartialObjectMetadata{}
-	watched.SetGroupVersionKind(reservations.resource.GroupVersion().WithKind(reservations.name()))
-	informer, err := informers.GetInformer(ctx, watched)
+	informer, err := informers.GetInformer(ctx, &celld.CelldStorageReservation{})
 	if meta.IsNoMatchError(err) {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -40,6 +39,8 @@ type Locks struct {
 	namespace string
 	clock     clock.Clock
 
+	// turns maps a bucket to a channel that closes when the turn of its current create ends.
+	turns sync.Map
 	// held maps the UID of each reservation that this process admitted to its bucket.
 	held *cache.Expiring
 	// sightings maps each holder to when this process first saw it, since
@@ -65,7 +66,7 @@ func (l *Locks) Acquire(ctx context.Context, r *celld.CelldStorageReservation) e
 		return acquired, err
 	})
 	if ctx.Err() != nil && err != nil {
-		return fmt.Errorf("another reservation of bucket %q is being created", r.Spec.Bucket)
+		return errBusy(r.Spec.Bucket)
 	}
 	return err
 }

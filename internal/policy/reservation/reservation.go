@@ -17,14 +17,20 @@ func NameTaken(r *celld.CelldStorageReservation, stored []*celld.CelldStorageRes
 	return slices.ContainsFunc(stored, func(other *celld.CelldStorageReservation) bool { return other.Name == r.Name })
 }
 
-// SoleOwner refuses a new reservation whose storage overlaps that of a stored one.
-func SoleOwner(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) []policy.Violation {
+// Owner returns the first by name of the stored reservations whose storage overlaps that of r, or nil.
+func Owner(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) *celld.CelldStorageReservation {
 	var rival *celld.CelldStorageReservation
 	for _, other := range stored {
 		if overlap(r.Spec, other.Spec) && (rival == nil || other.Name < rival.Name) {
 			rival = other
 		}
 	}
+	return rival
+}
+
+// SoleOwner refuses a new reservation whose storage overlaps that of a stored one.
+func SoleOwner(r *celld.CelldStorageReservation, stored []*celld.CelldStorageReservation) []policy.Violation {
+	rival := Owner(r, stored)
 	if rival == nil {
 		return nil
 	}
