@@ -29,7 +29,7 @@ build: ## Build bin/fleetgate
 	go build -o bin/fleetgate ./cmd/fleetgate
 
 run: build ## Watch a real API server admit and refuse the examples
-	bin/fleetgate dev -- examples/tour.sh
+	bin/fleetgate dev -- examples/tour/run.sh
 
 dev: build ## Keep a cluster with fleetgate running, for your own kubectl
 	bin/fleetgate dev

@@ -1,0 +1,73 @@
+# What the platform team provides: a preset, a release, storage, and the policy of one namespace.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+  labels:
+    fleet.camunda.io/environment: staging
+---
+apiVersion: core.camunda.io/v1
+kind: CamundaPlatformConfig
+metadata:
+  name: staging
+spec:
+  auth:
+    method: basic
+---
+apiVersion: core.camunda.io/v1
+kind: CamundaClusterPreset
+metadata:
+  name: medium
+spec:
+  cluster:
+    zeebe:
+      storageSize: 32Gi
+---
+apiVersion: core.camunda.io/v1
+kind: CamundaRelease
+metadata:
+  name: stable
+spec:
+  version: 8.9.0
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: search-credentials
+  namespace: shop
+stringData:
+  username: camunda
+  password: replace-me
+---
+apiVersion: core.camunda.io/v1
+kind: SecondaryStorageConfig
+metadata:
+  name: search
+  namespace: shop
+spec:
+  type: elasticsearch
+  elasticsearch:
+    endpoint: https://search.shop.svc:9200
+    credentialsSecretRef:
+      name: search-credentials
+---
+apiVersion: fleet.camunda.io/v1alpha1
+kind: Environment
+metadata:
+  name: staging
+spec:
+  platformConfigRef: staging
+  presets:
+    camundaCluster: [medium]
+  releases:
+    allowed: [stable]
+    default: stable
+  sections:
+    secondary-storage:
+      required: true
+      default: existing-secondary-storage
+      allowed: [existing-secondary-storage]
+  parameters:
+    existing-secondary-storage:
+      name:
+        value: search
