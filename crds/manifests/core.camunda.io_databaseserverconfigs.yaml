@@ -93,6 +93,8 @@ spec:
                       completedAt:
                         description: When the recovery ended.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                       message:
@@ -118,6 +120,8 @@ spec:
                       targetTime:
                         description: The point in time, in RFC 3339 with a zone.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                     required:
@@ -173,6 +177,8 @@ spec:
                   targetTime:
                     description: The point in time, in RFC 3339 with a zone.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                 required:
@@ -196,6 +202,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -238,6 +246,8 @@ spec:
               probedAt:
                 description: When the server last answered.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               probedEndpoint:

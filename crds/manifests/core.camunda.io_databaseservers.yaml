@@ -554,6 +554,8 @@ spec:
                       at:
                         description: When the archive moved.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                       location:
@@ -575,6 +577,8 @@ spec:
                         from:
                           description: Start of the stretch.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                         location:
@@ -590,11 +594,15 @@ spec:
                           description: End of the stretch. Unset while the archive
                             is written.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                         unverifiedFrom:
                           description: The point from which the archive may have gaps.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                       required:
@@ -606,6 +614,8 @@ spec:
                   reachableFrom:
                     description: The earliest point that a recovery can reach.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                 type: object
@@ -619,6 +629,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -706,6 +718,8 @@ spec:
                   completedAt:
                     description: When the recovery ended.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   contract:

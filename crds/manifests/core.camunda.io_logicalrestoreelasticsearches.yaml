@@ -104,6 +104,8 @@ spec:
               completionTime:
                 description: When the restore ended.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               conditions:
@@ -113,6 +115,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -157,6 +161,8 @@ spec:
               firstFailedAt:
                 description: Since when a step has kept failing.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               observedGeneration:
@@ -186,6 +192,8 @@ spec:
               recoveryUnknownSince:
                 description: Since when the state of that recovery is unknown.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               recreatedClaims:

@@ -67,6 +67,8 @@ spec:
               timestamp:
                 description: The point in time, in RFC 3339.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
             required:
@@ -95,6 +97,8 @@ spec:
               completionTime:
                 description: When the restore ended.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               conditions:
@@ -104,6 +108,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -145,6 +151,8 @@ spec:
               firstFailedAt:
                 description: Since when a step has kept failing.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               observedGeneration:
@@ -159,6 +167,8 @@ spec:
                     lastUpdated:
                       description: When the partition last exported.
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     partitionId:

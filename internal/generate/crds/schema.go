@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -60,8 +61,10 @@ func makeDecodable(s *schema) {
 	switch {
 	case s.XIntOrString && strings.Contains(s.Pattern, "KMGTPE"):
 		s.Pattern = quantityPattern
-	case s.Format == "date-time" && s.Pattern == "":
-		s.Pattern = timePattern
+	case s.Format == "date-time":
+		s.Pattern = cmp.Or(s.Pattern, timePattern)
+		// The server takes a list for any string that has a format. No list fits these bounds.
+		s.MinItems, s.MaxItems = ptr.To[int64](1), ptr.To[int64](0)
 	case s.Format == "int32":
 		if s.Minimum == nil {
 			s.Minimum = ptr.To[float64](math.MinInt32)

@@ -97,6 +97,8 @@ spec:
                       completedAt:
                         description: When the recovery ended.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                       message:
@@ -122,6 +124,8 @@ spec:
                       targetTime:
                         description: The point in time, in RFC 3339 with a zone.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                     required:
@@ -177,6 +181,8 @@ spec:
                   targetTime:
                     description: The point in time, in RFC 3339 with a zone.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                 required:
@@ -200,6 +206,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -242,6 +250,8 @@ spec:
               probedAt:
                 description: When the server last answered.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               probedEndpoint:

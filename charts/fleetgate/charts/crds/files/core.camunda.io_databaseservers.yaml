@@ -558,6 +558,8 @@ spec:
                       at:
                         description: When the archive moved.
                         format: date-time
+                        maxItems: 0
+                        minItems: 1
                         pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
                       location:
@@ -579,6 +581,8 @@ spec:
                         from:
                           description: Start of the stretch.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                         location:
@@ -594,11 +598,15 @@ spec:
                           description: End of the stretch. Unset while the archive
                             is written.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                         unverifiedFrom:
                           description: The point from which the archive may have gaps.
                           format: date-time
+                          maxItems: 0
+                          minItems: 1
                           pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
                       required:
@@ -610,6 +618,8 @@ spec:
                   reachableFrom:
                     description: The earliest point that a recovery can reach.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                 type: object
@@ -623,6 +633,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -710,6 +722,8 @@ spec:
                   completedAt:
                     description: When the recovery ended.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
                     pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   contract:

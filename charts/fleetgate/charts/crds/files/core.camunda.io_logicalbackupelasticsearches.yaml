@@ -88,6 +88,8 @@ spec:
               completionTime:
                 description: When the backup ended.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               conditions:
@@ -97,6 +99,8 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
                       pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     message:
@@ -153,11 +157,15 @@ spec:
               historyAcceptedTime:
                 description: When the cluster accepted the history backup.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               historyRequestedTime:
                 description: When the history backup was asked for.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               historySnapshots:
@@ -169,6 +177,8 @@ spec:
               lastResumeAttemptTime:
                 description: When exporting was last asked to resume.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               observedGeneration:
@@ -213,6 +223,8 @@ spec:
               resumeStartedTime:
                 description: When exporting was first asked to resume.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               runtime:
@@ -233,11 +245,15 @@ spec:
               runtimeAcceptedTime:
                 description: When the cluster accepted the runtime backup.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               runtimeRequestedTime:
                 description: When the runtime backup was asked for.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               step:
@@ -294,6 +310,8 @@ spec:
               unreachableSince:
                 description: Since when the cluster has not answered.
                 format: date-time
+                maxItems: 0
+                minItems: 1
                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               version:
