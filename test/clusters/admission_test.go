@@ -54,7 +54,9 @@ func TestTheLargestObjectsAreAdmitted(t *testing.T) {
 		}
 		return core.Env{ExtraEnv: env}
 	}
-	url := func(length int) string { return "https://" + strings.Repeat("a", length-len("https:///auth")) + "/auth" }
+	url := func(length int) string {
+		return "https://" + strings.Repeat("a", length-len("https:///auth")) + "/auth"
+	}
 
 	for name, build := range map[string]func(extra int) client.Object{
 		"variables of a cluster": func(extra int) client.Object {
