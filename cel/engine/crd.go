@@ -37,6 +37,9 @@ func checkCRD(ctx context.Context, crd, old *apiextensionsv1.CustomResourceDefin
 	} else {
 		errs = crdvalidation.ValidateCustomResourceDefinition(ctx, internal)
 	}
+	if old == nil && len(errs) == 0 {
+		errs = newerFunctionErrors(crd)
+	}
 	for _, err := range errs {
 		if rule, ok := err.BadValue.(apiextensions.ValidationRule); ok {
 			err.BadValue = rule.Rule
@@ -54,7 +57,12 @@ func asCreated(crd *apiextensionsv1.CustomResourceDefinition) (*apiextensions.Cu
 	crd = crd.DeepCopy()
 	crd.Status = apiextensionsv1.CustomResourceDefinitionStatus{}
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
-	return internal, apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, internal, nil)
+	err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, internal, nil)
+	unboundNames(internal.Spec.Validation)
+	for _, version := range internal.Spec.Versions {
+		unboundNames(version.Schema)
+	}
+	return internal, err
 }
 
 // validateCRD judges a write of a CRD itself.

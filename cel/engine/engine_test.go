@@ -99,6 +99,7 @@ func TestAdmit(t *testing.T) {
 		"misspelt field":              {object: "spec: {size: 1, clas: x}", refused: `decoding [{spec.clas unknown field "spec.clas" class}]`},
 		"misspelt metadata":           {object: "metadata: {name: a, lables: {}}, " + one, refused: `unknown field "metadata.lables" labels`},
 		"malformed metadata":          {object: "metadata: {name: a, labels: {a: 1}}, " + one, refused: "decoding [{metadata json: cannot unmarshal number"},
+		"owner without a UID":         {object: "metadata: {name: a, ownerReferences: [{apiVersion: v1, kind: K, name: o}]}, " + one, refused: "validation [{metadata.ownerReferences.uid Invalid value"},
 		"generated name":              {object: "metadata: {generateName: a-}, " + one},
 		"no name":                     {object: "metadata: {}, " + one, refused: "metadata.name Required value: name or generateName is required"},
 		"null is dropped":             {object: "spec: {size: 1, class: null}"},

@@ -95,7 +95,10 @@ func (w *write) stored() *unstructured.Unstructured {
 	}
 	// A read defaults again, which brings back the default of a dropped status.
 	if _, hasStatus := w.object.Object["status"]; !hasStatus && w.kind.subresources.Status != nil {
-		w.kind.schema.Default(w.object.Object)
+		defaults := map[string]any{}
+		w.kind.schema.Default(defaults)
+		status, hasDefault := defaults["status"]
+		setStatus(w.object, status, hasDefault)
 	}
 	return w.object
 }

@@ -40,6 +40,7 @@ func (w *write) validate(ctx context.Context) []Cause {
 		change.Old = w.old.Object
 		change.Found = append(change.Found, validation.ValidateObjectMetaAccessorUpdate(w.meta, w.oldMeta, metadataPath)...)
 	}
+	change.Found = olderOwnerErrors(change.Found)
 	if w.Observe != nil {
 		change.Observe = w.observeRule
 	}
@@ -49,7 +50,7 @@ func (w *write) validate(ctx context.Context) []Cause {
 
 	if w.old != nil {
 		// On an update these come from the generic store, so they keep no rule from running.
-		for _, err := range validation.ValidateObjectMetaAccessor(w.meta, w.kind.namespaced, anyName, metadataPath) {
+		for _, err := range olderOwnerErrors(validation.ValidateObjectMetaAccessor(w.meta, w.kind.namespaced, anyName, metadataPath)) {
 			if !slices.ContainsFunc(errs, func(found *field.Error) bool { return found.Error() == err.Error() }) {
 				errs = append(errs, err)
 			}

@@ -15,8 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// oldestLibraries are the CEL libraries that a 1.30 server allows in a new rule.
-var oldestLibraries = version.MajorMinor(1, 29)
+var oldestServer = version.MajorMinor(1, 30)
 
 // Check judges a schema as the server would judge it as a field of a CRD: it
 // must be structural, its defaults valid, and its rules must compile on
@@ -43,13 +42,21 @@ func Check(ctx context.Context, path *field.Path, props *apiextensionsv1.JSONSch
 	if err != nil {
 		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
 	}
+	return s.CheckRulesOn(oldestServer, path)
+}
+
+// CheckRulesOn returns the rules that a server of that version cannot compile
+// in a new CRD, where it allows only the CEL libraries of the version before.
+func (s *Schema) CheckRulesOn(server *version.Version, path *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	libraries, on := environment.MustBaseEnvSet(server.SubtractMinor(1)), "on Kubernetes "+server.String()+", "
 	for _, r := range s.rules {
 		at := r.node.location.under(path).Child("x-kubernetes-validations").Index(r.Index)
-		compiled, err := r.compile(environment.MustBaseEnvSet(oldestLibraries), cel.NewExpressionsEnvLoader())
+		compiled, err := r.compile(libraries, cel.NewExpressionsEnvLoader())
 		if err != nil {
-			errs = append(errs, field.Invalid(at.Child("rule"), r.ValidationRule.Rule, "on Kubernetes 1.30, "+err.Error()))
+			errs = append(errs, field.Invalid(at.Child("rule"), r.ValidationRule.Rule, on+err.Error()))
 		} else if compiled.MessageExpressionError != nil {
-			errs = append(errs, field.Invalid(at.Child("messageExpression"), r.MessageExpression, "on Kubernetes 1.30, "+compiled.MessageExpressionError.Detail))
+			errs = append(errs, field.Invalid(at.Child("messageExpression"), r.MessageExpression, on+compiled.MessageExpressionError.Detail))
 		}
 	}
 	return errs

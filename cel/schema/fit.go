@@ -29,10 +29,9 @@ func newBounds(props *apiextensions.JSONSchemaProps) bounds {
 			return err == nil && compiled.MatchString(text)
 		}
 	}
-	plainFormat := props.Format == "" || props.Type == "integer" && (props.Format == "int32" || props.Format == "int64")
 	plainEnum := len(props.Enum) == 0 || props.Type == "string"
 	closed := props.AdditionalProperties != nil && !props.AdditionalProperties.Allows
-	if !plainFormat || !plainEnum || closed || props.Type == "number" || props.MultipleOf != nil || props.UniqueItems ||
+	if props.Format != "" || !plainEnum || closed || props.Type == "number" || props.MultipleOf != nil || props.UniqueItems ||
 		props.Not != nil || len(props.AllOf)+len(props.AnyOf)+len(props.OneOf) > 0 {
 		b.library = lazyShape(props)
 	}

@@ -67,6 +67,7 @@ func compile(props *apiextensionsv1.JSONSchemaProps, resource bool) (*Schema, er
 		}
 	}
 
+	dropNumberFormats(internal)
 	s := &Schema{structural: structural, resource: resource}
 	s.root = s.newNode(structural, internal, nil, resource)
 	s.shape = lazyShape(internal)
@@ -86,6 +87,26 @@ func toInternal(props *apiextensionsv1.JSONSchemaProps) (*apiextensions.JSONSche
 		return nil, fmt.Errorf("read schema: %w", err)
 	}
 	return internal, nil
+}
+
+// dropNumberFormats is needed because the libraries check the range of int32 and float, and a 1.34 server does not.
+func dropNumberFormats(props *apiextensions.JSONSchemaProps) {
+	if props == nil {
+		return
+	}
+	if props.Type == "integer" || props.Type == "number" {
+		props.Format = ""
+	}
+	for name, property := range props.Properties {
+		dropNumberFormats(&property)
+		props.Properties[name] = property
+	}
+	if props.Items != nil {
+		dropNumberFormats(props.Items.Schema)
+	}
+	if props.AdditionalProperties != nil {
+		dropNumberFormats(props.AdditionalProperties.Schema)
+	}
 }
 
 func lazyShape(props *apiextensions.JSONSchemaProps) func() (validation.SchemaValidator, error) {

@@ -100,6 +100,11 @@ func TestValidate(t *testing.T) {
 	}
 }
 
+func TestNumberFormatsSetNoRange(t *testing.T) {
+	s := compiled(t, "{type: object, additionalProperties: {type: array, items: {type: object, properties: {a: {type: integer, format: int32}}}}}")
+	assert.Empty(t, s.Validate(t.Context(), at, object(t, "{x: [{a: 2147483648}]}"), nil))
+}
+
 func TestDefault(t *testing.T) {
 	value := object(t, "{days: null, region: null, extra: {big: 9007199254740993}}")
 	compiled(t, parameters).Default(value)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/cel-go/common/ast"
@@ -19,6 +20,7 @@ var (
 		operators.NotStrictlyFalse: func(d datum) (any, bool) { truth, ok := d.value.(bool); return truth, ok },
 		"hasValue":                 func(d datum) (any, bool) { return d.value != nil, d.optional },
 		"size":                     size,
+		"duration":                 duration,
 	}
 	binaryFunctions = map[string]func(f *frame, a, b datum) (any, bool){
 		operators.Equals:        func(f *frame, a, b datum) (any, bool) { return equal(f, a, b) },
@@ -177,6 +179,12 @@ func size(d datum) (any, bool) {
 	return int64(length), ok
 }
 
+func duration(d datum) (any, bool) {
+	text, ok := d.value.(string)
+	parsed, err := time.ParseDuration(text)
+	return parsed, ok && err == nil && !d.optional
+}
+
 // equal knows scalars of one type, and optionals of them.
 func equal(f *frame, a, b datum) (same, ok bool) {
 	if a.optional != b.optional {
@@ -196,6 +204,9 @@ func equal(f *frame, a, b datum) (same, ok bool) {
 	case bool:
 		y, ok := b.value.(bool)
 		return x == y, ok
+	case time.Duration:
+		y, ok := b.value.(time.Duration)
+		return x == y, ok
 	}
 	return false, false
 }
@@ -208,6 +219,9 @@ func both[T any](a, b datum) (x, y T, ok bool) {
 
 func ordering(accept func(order int) bool) func(*frame, datum, datum) (any, bool) {
 	return func(_ *frame, a, b datum) (any, bool) {
+		if x, y, ok := both[time.Duration](a, b); ok {
+			return accept(cmp.Compare(x, y)), true
+		}
 		x, y, ok := both[int64](a, b)
 		return accept(cmp.Compare(x, y)), ok
 	}

@@ -5,7 +5,7 @@ import (
 	apiservercel "k8s.io/apiserver/pkg/cel"
 )
 
-// A datum is a CEL value in a shortcut: a string, int64 or bool, a decoded map
+// A datum is a CEL value in a shortcut: a string, int64, bool or duration, a decoded map
 // or list with its node, or a []datum that the rule made. Only none has no value.
 type datum struct {
 	value    any

@@ -79,7 +79,8 @@ func (g generator) value(n *node) any {
 func (g generator) expression(kind string, depth int) string {
 	leaves := map[string]string{
 		"Bool": "true;self.b;has(self.s);has(self.b);has(self.o.s);has(self.d);has(self.m.s);has(oldSelf.l);self.?o.i.hasValue();" +
-			"self.u == 1;self.u == 'a';self.?s == oldSelf.?s;self.o == oldSelf.o;self.f > 1.0;self.m.all(k, self.m[k] > 0);self.m.exists(k, k == 's')",
+			"self.u == 1;self.u == 'a';self.?s == oldSelf.?s;self.o == oldSelf.o;self.f > 1.0;self.m.all(k, self.m[k] > 0);self.m.exists(k, k == 's');" +
+			"duration(self.?s.orValue('2s')) > duration('1s');duration(self.?namespace.orValue('0s')) == duration('1000ms');self.d <= duration('1s')",
 		"Int":    "0;1;2;self.i;self.?i.orValue(1);self.o.i;self.m['s'];self.m[?'e'].orValue(0);self.l[0].i;size(self.m);oldSelf.?o.?i.orValue(2)",
 		"String": "'a';'';self.e;self.?s.orValue('b');self.a__dash__b;self.__namespace__;self.namespace;oldSelf.?s.value();self.set[?1].orValue('a')",
 		"List":   "['a', 'b'];self.set;self.?set.orValue([]);self.l.map(x, x.s);self.?l.orValue([]).filter(x, x.i == 1).map(self, self.s)",
