@@ -122,9 +122,12 @@ func TestAdmit(t *testing.T) {
 		"delete without the right": {Request: engine.Request{Authorizer: rights(authorizer.DecisionDeny)}, old: erasable, refused: "it is kept"},
 		"within the parameters":    {object: free + one, notRun: "policy quota"},
 		"past the parameters":      {object: free + "spec: {size: 6}", refused: "too big for free", notRun: "policy quota"},
+		"unknown namespace":        {object: "metadata: {name: a, namespace: other}, " + one, notRun: "policy quota with the labels of its namespace"},
+		"name of a Namespace":      {object: "apiVersion: v1, kind: Namespace, metadata: {name: a.b}", refused: "metadata.name Invalid value"},
+		"nameless built-in":        {object: "apiVersion: v1, kind: Secret, metadata: {}", refused: "metadata.name Required value"},
 		"no parameters":            {object: "metadata: {name: a, namespace: bare}, " + one, refused: "no params found"},
 		"known user":               {Request: engine.Request{User: &user.DefaultInfo{Name: "guest"}}, object: free + one, refused: "not for guests"},
-		"webhook":                  {object: "spec: {size: 1, class: fast}", refused: `webhooks [{ admission webhook "class.example.com" denied the request: 2 namespaces`},
+		"webhook":                  {object: "spec: {size: 1, class: fast}", refused: `webhooks [{ admission webhook "class.example.com" denied the request: 3 namespaces`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			request := tc.Request

@@ -83,7 +83,7 @@ type Result struct {
 	Warnings []string
 	// NotRun names each check that was left out, and why.
 	NotRun []string
-	// Schemaless marks a built-in kind, on which only policies and webhooks ran.
+	// Schemaless marks a built-in kind, of which only the metadata was validated.
 	Schemaless bool
 	// Object is what would be stored. It is nil if the write is refused or removes the object.
 	Object *unstructured.Unstructured

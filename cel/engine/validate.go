@@ -27,10 +27,7 @@ func (w *write) validate(ctx context.Context) []Cause {
 		return causesOf(w.validateCRD(ctx))
 	}
 	if w.kind.schema == nil {
-		if err := CheckPolicy(w.object); err != nil {
-			return []Cause{{Field: "spec", Message: err.Error()}}
-		}
-		return nil
+		return w.validateBuiltIn()
 	}
 
 	change := schema.Write{Value: w.object.Object, Status: w.Operation == UpdateStatus, Found: w.scaleErrors()}
@@ -60,6 +57,21 @@ func (w *write) validate(ctx context.Context) []Cause {
 		w.warnOfFinalizers()
 	}
 	return causesOf(errs)
+}
+
+// validateBuiltIn checks what holds for every stored kind, and what the engine itself relies on.
+func (w *write) validateBuiltIn() []Cause {
+	if err := CheckPolicy(w.object); err != nil {
+		return []Cause{{Field: "spec", Message: err.Error()}}
+	}
+	name := validation.ValidateNameFunc(anyName)
+	switch {
+	case strings.HasSuffix(w.kind.Kind, "Review"):
+		return nil
+	case w.kind.GroupVersionKind == namespaceKind:
+		name = validation.ValidateNamespaceName
+	}
+	return causesOf(olderOwnerErrors(validation.ValidateObjectMetaAccessor(w.meta, w.kind.namespaced, name, metadataPath)))
 }
 
 func anyName(string, bool) []string { return nil }

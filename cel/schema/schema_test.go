@@ -103,6 +103,7 @@ func TestValidate(t *testing.T) {
 func TestNumberFormatsSetNoRange(t *testing.T) {
 	s := compiled(t, "{type: object, additionalProperties: {type: array, items: {type: object, properties: {a: {type: integer, format: int32}}}}}")
 	assert.Empty(t, s.Validate(t.Context(), at, object(t, "{x: [{a: 2147483648}]}"), nil))
+	assert.Len(t, s.Validate(t.Context(), at, object(t, "{x: [{a: 1.5}]}"), nil), 1)
 }
 
 func TestDefault(t *testing.T) {

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -91,7 +92,7 @@ func (s *Schema) shapeErrors(ctx context.Context, w Write) field.ErrorList {
 	if s.root.fits(w.Value) {
 		return errs
 	}
-	errs = append(errs, s.openAPIErrors(w)...)
+	errs = append(errs, slices.DeleteFunc(s.openAPIErrors(w), isRangeError)...)
 	fields, _ := w.Value.(map[string]any)
 	oldFields, _ := w.Old.(map[string]any)
 	// One bad list in the old value excuses every list in the new one.
@@ -101,6 +102,11 @@ func (s *Schema) shapeErrors(ctx context.Context, w Write) field.ErrorList {
 	}
 	return errs
 }
+
+var rangeError = regexp.MustCompile(`^(Checked|MultipleOf|M(in|ax)imum boundary) value must be of type `)
+
+// isRangeError finds what the libraries say of a number outside its type's range, and a 1.34 server does not.
+func isRangeError(err *field.Error) bool { return rangeError.MatchString(err.Detail) }
 
 func (s *Schema) openAPIErrors(w Write) field.ErrorList {
 	shape, correlation := s.shape, s.correlate(w)

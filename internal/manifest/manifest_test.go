@@ -60,6 +60,7 @@ func TestReadsAsKubectl(t *testing.T) {
 
 		"broken in the middle": {thing("a") + "---\nkind: T\n  b: 1\n---\n" + thing("c"), "1 a; f:7: cannot parse the document: mapping values are not allowed in this context; 9 c"},
 		"text after separator": {"--- kind: T\n---\n" + thing("a"), "f:1: invalid document separator: only a comment may follow ---; 3 a"},
+		"CR alone":             {strings.ReplaceAll(two, "\n", "\r"), "f:1: lines end in CR alone"},
 		"no kind":              {"apiVersion: v1\n", "f:1: kind is not set"},
 		"duplicate key":        {thing("a") + "  name: b\n", `f:5: duplicate field "metadata.name"`},
 		"duplicate in JSON":    {`{"apiVersion": "v1", "kind": "T", "kind": "U"}`, `f:1: duplicate field "kind"`},

@@ -17,6 +17,9 @@ func (c *Chunk) parse() (value any, duplicates []Fault, fault *Fault) {
 	if c.fault != nil {
 		return nil, nil, c.fault
 	}
+	if c.Contains("\r---") {
+		return nil, nil, &Fault{Position: Position{Line: c.line}, Message: "lines end in CR alone, so kubectl would read only the first document; save the file with LF or CRLF"}
+	}
 	if c.looksLikeJSON() && json.Valid(c.text) {
 		return c.parseJSON()
 	}

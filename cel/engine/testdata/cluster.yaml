@@ -73,6 +73,8 @@ spec:
 ---
 {apiVersion: v1, kind: Namespace, metadata: {name: free, labels: {tier: free}}}
 ---
+{apiVersion: v1, kind: Namespace, metadata: {name: default}}
+---
 {apiVersion: v1, kind: Namespace, metadata: {name: bare, labels: {tier: free}}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: quota, namespace: free}, data: {most: "5"}}
