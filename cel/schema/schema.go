@@ -60,8 +60,6 @@ func compile(props *apiextensionsv1.JSONSchemaProps, resource bool) (*Schema, er
 		return nil, fmt.Errorf("schema is not structural: %w", err)
 	}
 	if resource {
-		// Pruning edits the defaults, which the structural schema shares with the one above.
-		structural = structural.DeepCopy()
 		if err := defaulting.PruneDefaults(structural); err != nil {
 			return nil, fmt.Errorf("prune defaults: %w", err)
 		}

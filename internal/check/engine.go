@@ -4,6 +4,7 @@ package check
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"sync"
@@ -11,11 +12,11 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/yaml"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/cel/policies"
 	"github.com/fleetgate/fleetgate/crds"
+	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/webhooks"
 )
 
@@ -104,7 +105,7 @@ var ourCRDs = sync.OnceValues(func() (map[schema.GroupKind]crdLoader, error) {
 		kind := schema.GroupKind{Group: lineAfter(text, "\n  group: "), Kind: lineAfter(text, "\n    kind: ")}
 		loaders[kind] = sync.OnceValues(func() (*apiextensionsv1.CustomResourceDefinition, error) {
 			crd := &apiextensionsv1.CustomResourceDefinition{}
-			if err := yaml.Unmarshal(text, crd); err != nil {
+			if err := parseCRD(text, crd); err != nil {
 				return nil, fmt.Errorf("parse %s: %w", file, err)
 			}
 			return crd, nil
@@ -112,6 +113,19 @@ var ourCRDs = sync.OnceValues(func() (map[schema.GroupKind]crdLoader, error) {
 	}
 	return loaders, nil
 })
+
+// parseCRD is much of the time to a first answer, and this way is quicker than the YAML library's.
+func parseCRD(text []byte, into *apiextensionsv1.CustomResourceDefinition) error {
+	objects, err := manifest.Objects(manifest.FromBytes("", text))
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(objects[0].Object)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
 
 func lineAfter(text []byte, prefix string) string {
 	_, rest, _ := bytes.Cut(text, []byte(prefix))

@@ -66,7 +66,24 @@ func newRun(ctx context.Context, request Request) (*run, error) {
 		r.before.world.layers = slices.Insert(r.before.world.layers, 0, layer(r.Cluster))
 	}
 	r.after.world = &world{layers: slices.Concat([]layer{r.inputs, removed{r.removals}}, r.before.world.layers)}
-	return r, r.startEngines(ctx, slices.Concat(given.definitions, old.definitions, changed.definitions))
+	if err := r.startEngines(ctx, slices.Concat(given.definitions, old.definitions, changed.definitions)); err != nil {
+		return nil, err
+	}
+	go r.compileAhead(given.index)
+	return r, nil
+}
+
+// compileAhead gives a second core the schemas of the context while the first has that of the first input.
+func (r *run) compileAhead(given *index) {
+	if len(given.sources) == 0 {
+		return
+	}
+	for gvk := range scheme().AllKnownTypes() {
+		if given.holders[gvk.Kind] != nil {
+			// Whoever needs the kind gets its error too.
+			_, _ = r.before.engine.Resource(gvk)
+		}
+	}
 }
 
 // readable fails on a broken document, which would otherwise look like a missing object.

@@ -77,7 +77,7 @@ func (d Document) flatten(value any, duplicates []Fault) []Document {
 		return d.broken("apiVersion", err.Error())
 	}
 	// Only an alias makes an object much larger than its text.
-	if d.chunk.Size() > MaxObjectBytes/8 || d.chunk.Contains("*") && d.chunk.Contains("&") {
+	if d.chunk.Size() > MaxObjectBytes/8 || mayHaveAnchor(d.chunk.text) {
 		if data, err := json.Marshal(fields); err != nil || len(data) > MaxObjectBytes {
 			return d.broken("", fmt.Sprintf("the object is larger than the API server's limit of %d MiB", MaxObjectBytes>>20))
 		}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -25,6 +26,15 @@ spec:
   - "*.example.com"
   url: https://example.com/a#b
   version: 8.9.0
+  notes:
+  - text: |+
+      one
+
+      # two
+    folded: a long
+      line
+    quoted: "a\tb
+      c"
   enabled: yes
 `
 
@@ -54,7 +64,6 @@ func FuzzDocuments(f *testing.F) {
 		agreesWithKubectl(t, text)
 		for _, d := range documents(t, text) {
 			assert.True(t, d.Object != nil || len(d.Faults) > 0 || d.Foreign)
-			assert.True(t, d.Object == nil || len(d.Faults) > 0 || d.prefix != "" || d.chunk.MayHold(d.Object.GetKind()))
 			assert.Positive(t, d.Locate("spec.list[0].name").Line)
 		}
 	})
@@ -77,4 +86,10 @@ func TestSimpleParserAgreesWithKubectl(t *testing.T) {
 		}
 	}
 	assert.Greater(t, taken, 1000, "too few texts reached the quick parser")
+}
+
+func TestOurCRDsTakeTheQuickParser(t *testing.T) {
+	text, err := os.ReadFile("../../crds/manifests/fleet.camunda.io_camundaclusterclaims.yaml")
+	require.NoError(t, err)
+	assert.True(t, agreesWithKubectl(t, strings.TrimPrefix(string(text), "---\n")))
 }

@@ -4,9 +4,13 @@ import "strings"
 
 // parseSimple reads the YAML that tools and most people write, many times
 // faster than the library: block maps and lists whose scalars and flow
-// collections each fit on a line. It gives up on all else, errors and repeated
-// keys included, so that it never has to explain anything.
+// collections each fit on a line. It passes a map's other values to the library
+// one by one, and gives up on all else, errors and repeated keys included, so
+// that it never has to explain anything.
 func parseSimple(text string) (any, bool) {
+	if !strings.HasSuffix(text, "\n") {
+		return nil, false
+	}
 	for i := range len(text) {
 		if b := text[i]; b > '~' || b < ' ' && b != '\n' {
 			return nil, false
@@ -70,7 +74,11 @@ func (p *simpleParser) mapping(depth int) (any, bool) {
 			return nil, false
 		}
 		if !isBlank(after) {
-			fields[name], ok = p.restOfLine(after, depth)
+			entry := *p
+			if fields[name], ok = p.restOfLine(after, depth); !ok || p.indent > indent {
+				*p = entry
+				fields[name], ok = p.longEntry(name)
+			}
 		} else if p.advance(); p.indent > indent || p.indent == indent && p.atItem() {
 			fields[name], ok = p.block(depth + 1)
 		} else {
@@ -81,6 +89,24 @@ func (p *simpleParser) mapping(depth int) (any, bool) {
 		}
 	}
 	return fields, p.indent < indent
+}
+
+// longEntry has the library read one entry of a map, such as one with a block scalar.
+func (p *simpleParser) longEntry(name string) (any, bool) {
+	end := 0
+	for line := range strings.Lines(p.rest) {
+		if content := trimSpaces(line); content != "\n" && content != "" && len(line)-len(content) <= p.indent {
+			break
+		}
+		end += len(line)
+	}
+	text := strings.Repeat(" ", p.indent) + p.line + "\n" + p.rest[:end]
+	p.rest = p.rest[end:]
+	p.advance()
+	value, ok := parsePlain([]byte(text))
+	fields, _ := value.(map[string]any)
+	field, found := fields[name]
+	return field, ok && found && len(fields) == 1
 }
 
 func (p *simpleParser) list(depth int) (any, bool) {
