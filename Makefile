@@ -39,6 +39,7 @@ test: ## Run the unit tests and those against a real API server
 
 rules: build ## Require cases that see every rule pass and refuse, and that notice every mutant
 	bin/fleetgate test test/rules --min-coverage 100 --mutate
+	bin/fleetgate rules --crds crds/manifests --strict | awk '/^(trap|error)/'
 
 compat: build ## Fail if a change to the CRDs breaks users of the last release
 	@if ! release=$$(git describe --tags --abbrev=0 --match 'v[0-9]*' 2>/dev/null); then \

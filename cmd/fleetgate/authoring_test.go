@@ -148,7 +148,7 @@ func TestAuthoringCommandsSayWhyTheyCannotRun(t *testing.T) {
 		"test " + volumeCases + " -o yaml":                         "choose text, json or junit",
 		"test " + volumes + " --rules nothing --crds " + volumeCRD: "no CEL rule to measure",
 		"explore " + volumeHoles:                                   "no CRD defines the kind",
-		"rules Enviroment":                                         "did you mean Environment?",
+		"rules Grannt":                                             "did you mean Grant?",
 		"rules Disk --crds " + volumeCRD:                           `defines no kind "Disk"`,
 		"crds diff " + volumeCRD + " nowhere":                      "no such file",
 	} {
