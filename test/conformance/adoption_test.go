@@ -42,7 +42,11 @@ func TestAdoption(t *testing.T) {
 	oldClaim.Spec.Cluster = &core.ClusterSpec{Version: "8.9.0"}
 	oldSeed := seed(2)
 	oldSeed.Spec.Prefix = "two/segments"
-	for _, object := range append(tenant.policy(), tenant.namespace, oldClaim, oldSeed) {
+	oldPool := prefixOf(newBucket(), "pool")
+	oldPool.Spec.OwnerKind = celld.OwnerKindPool
+	oldRequest := tenant.request(strings.Repeat("x", 50))
+	stored := []client.Object{oldClaim, oldSeed, oldPool, oldRequest}
+	for _, object := range slices.Concat(tenant.policy(), []client.Object{tenant.namespace}, stored) {
 		require.NoError(t, admin.Create(t.Context(), object))
 	}
 	claimSeed(oldSeed)
@@ -84,18 +88,22 @@ spec: {type: rdbms, rdbms: {databaseConfigRef: database}}`)[0]
 	})
 
 	t.Run("stricter CRDs freeze nothing that is stored", func(t *testing.T) {
-		installOurs(t, own, "CamundaClusterClaim", "CelldStorageReservation")
+		installOurs(t, own, "CamundaClusterClaim", "CelldStorageReservation", "PluginRequest")
 		testcluster.Eventually(t, func(c *assert.CollectT) {
 			assertRefusedAt(c, admin.Create(t.Context(), tenant.claim(oldClaim.Name+"-too"), client.DryRunAll), "metadata.name", "at most 40 characters")
 			assertRefusedAt(c, admin.Create(t.Context(), prefixOf(newBucket(), "a/b"), client.DryRunAll), "spec.prefix", "one path segment")
+			assertRefusedAt(c, admin.Create(t.Context(), tenant.request(strings.Repeat("y", 50)), client.DryRunAll), "metadata.name", "at most 63 characters")
 		})
 
-		for _, object := range []client.Object{oldClaim, oldSeed} {
+		for _, object := range stored {
 			assert.NoError(t, admin.Patch(t.Context(), object, mergePatch(`{"metadata": {"labels": {"team": "a"}}}`)))
 		}
 		oldSeed.Status.Phase = celld.PhaseCanceled
 		assert.NoError(t, admin.Status().Update(t.Context(), oldSeed))
-		assert.NoError(t, admin.Status().Patch(t.Context(), oldClaim, mergePatch(`{"status": {"observedGeneration": 1}}`)))
+		assert.NoError(t, admin.Status().Patch(t.Context(), oldPool, mergePatch(`{"status": {"message": "noted"}}`)))
+		for _, object := range []client.Object{oldClaim, oldRequest} {
+			assert.NoError(t, admin.Status().Patch(t.Context(), object, mergePatch(`{"status": {"observedGeneration": 1}}`)))
+		}
 		assert.NoError(t, admin.Patch(t.Context(), oldClaim, mergePatch(`{"spec": {"suspend": true}}`)))
 		assert.NoError(t, admin.Delete(t.Context(), oldClaim))
 		assert.NoError(t, admin.Patch(t.Context(), oldClaim, mergePatch(`{"metadata": {"finalizers": null}}`)))

@@ -3,7 +3,6 @@ package conformance_test
 import (
 	"context"
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,7 +34,7 @@ func assertRefusedAt(t assert.TestingT, err error, field, text string) {
 			messages += cause.Message + "\n"
 		}
 	}
-	assert.True(t, messages != "" && strings.Contains(messages, text), "want %q at %s, got %v", text, field, err)
+	assert.Contains(t, messages, text, "at %s in: %v", field, err)
 }
 
 func assertForbidden(t *testing.T, err error, text string) {

@@ -35,6 +35,7 @@ func TestATimeThatGoCannotDecodeIsRefused(t *testing.T) {
 	create(t, request)
 	require.NoError(t, patchStatus(t, request, `{"summaryTime": "2026-01-02T03:04:05+01:00"}`))
 	for _, value := range []string{`[]`, `["2026-01-02T03:04:05Z"]`, `"2026-01-02t03:04:05z"`} {
-		assertRefusedAt(t, patchStatus(t, request, `{"summaryTime": `+value+`}`), "status.summaryTime", "")
+		// Older servers leave "status." out of the path.
+		assert.ErrorContains(t, patchStatus(t, request, `{"summaryTime": `+value+`}`), "summaryTime: ")
 	}
 }
