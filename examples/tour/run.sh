@@ -5,7 +5,6 @@
 #   fleetgate dev -- examples/tour/run.sh
 set -euo pipefail
 cd "$(dirname "$0")"
-PATH=$PWD/../../bin:$PATH
 
 bold='' plain=''
 if [ -t 1 ] && [ -z "${NO_COLOR:-}" ]; then
