@@ -262,13 +262,13 @@ spec:
               message: 'prefix must be one path segment: no slash, and neither . nor
                 ..'
               optionalOldSelf: true
-              rule: oldSelf.hasValue() || !has(self.prefix) || !self.prefix.contains('/')
-                && !(self.prefix in ['.', '..'])
+              rule: oldSelf.hasValue() || !has(self.prefix) || !self.prefix.contains("/")
+                && !(self.prefix in [".", ".."])
             - fieldPath: .prefix
               message: 'a pool reserves the whole bucket: remove prefix or ownerKind'
               optionalOldSelf: true
-              rule: oldSelf.hasValue() || !has(self.ownerKind) || self.?prefix.orValue('')
-                == ''
+              rule: oldSelf.hasValue() || !has(self.ownerKind) || self.?prefix.orValue("")
+                == ""
           status:
             description: The progress of spec.initialization.
             properties:
@@ -369,41 +369,41 @@ spec:
         x-kubernetes-validations:
         - fieldPath: .status
           message: terminal seed results cannot change
-          rule: '!(oldSelf.?status.?phase.orValue('''') in [''Succeeded'', ''Failed'',
-            ''Canceled'']) || has(self.status) && self.status == oldSelf.status'
+          rule: '!(oldSelf.?status.?phase.orValue("") in ["Succeeded", "Failed", "Canceled"])
+            || has(self.status) && self.status == oldSelf.status'
         - fieldPath: .status.manifest
           message: captured snapshot manifest cannot change or be removed
           rule: '!oldSelf.?status.?manifest.hasValue() || self.?status.?manifest.hasValue()
             && self.status.manifest == oldSelf.status.manifest'
         - fieldPath: .status.targetFleetUID
           message: executor target identity cannot change
-          rule: '!oldSelf.?status.?targetFleetUID.hasValue() || self.?status.?targetFleetUID.orValue('''')
+          rule: '!oldSelf.?status.?targetFleetUID.hasValue() || self.?status.?targetFleetUID.orValue("")
             == oldSelf.status.targetFleetUID'
         - fieldPath: .status.phase
           message: canceled seed requests cannot be claimed
-          rule: self.?status.?phase.orValue('') != 'Running' || oldSelf.?status.?phase.orValue('')
-            == 'Running' || oldSelf.?status.?phase.orValue('Pending') == 'Pending'
+          rule: self.?status.?phase.orValue("") != "Running" || oldSelf.?status.?phase.orValue("")
+            == "Running" || oldSelf.?status.?phase.orValue("Pending") == "Pending"
             && !self.status.?canceled.orValue(false)
         - fieldPath: .status.phase
           message: success requires an uncanceled request, target identity and manifest
-          rule: self.?status.?phase.orValue('') != 'Succeeded' || has(self.status.manifest)
+          rule: self.?status.?phase.orValue("") != "Succeeded" || has(self.status.manifest)
             && has(self.status.targetFleetUID) && !self.status.?canceled.orValue(false)
         - fieldPath: .status.phase
           message: executor claim requires execution and target identities
-          rule: '!(self.?status.?phase.orValue('''') in [''Running'', ''Succeeded''])
-            || has(self.status.executorID) && has(self.status.targetFleetUID)'
+          rule: '!(self.?status.?phase.orValue("") in ["Running", "Succeeded"]) ||
+            has(self.status.executorID) && has(self.status.targetFleetUID)'
         - fieldPath: .status.executorID
           message: executor identity cannot change
-          rule: '!oldSelf.?status.?executorID.hasValue() || self.?status.?executorID.orValue('''')
+          rule: '!oldSelf.?status.?executorID.hasValue() || self.?status.?executorID.orValue("")
             == oldSelf.status.executorID'
         - fieldPath: .status.phase
           message: success requires a previously claimed execution
-          rule: self.?status.?phase.orValue('') != 'Succeeded' || oldSelf.?status.?phase.orValue('')
-            in ['Running', 'Succeeded']
+          rule: self.?status.?phase.orValue("") != "Succeeded" || oldSelf.?status.?phase.orValue("")
+            in ["Running", "Succeeded"]
         - fieldPath: .status.phase
           message: claimed requests cannot return to pending
-          rule: oldSelf.?status.?phase.orValue('') != 'Running' || self.?status.?phase.orValue('Pending')
-            != 'Pending'
+          rule: oldSelf.?status.?phase.orValue("") != "Running" || self.?status.?phase.orValue("Pending")
+            != "Pending"
         - fieldPath: .status.canceled
           message: seed cancellation cannot be removed or reversed
           rule: self.?status.?canceled.orValue(false) || !oldSelf.?status.?canceled.orValue(false)
@@ -418,17 +418,17 @@ spec:
           message: 'executorID can first be set only by a Running execution: set it
             together with phase Running'
           rule: '!self.?status.?executorID.hasValue() || oldSelf.?status.?executorID.hasValue()
-            || self.status.?phase.orValue('''') == ''Running'''
+            || self.status.?phase.orValue("") == "Running"'
         - fieldPath: .status.targetFleetUID
           message: 'targetFleetUID can first be set only by a Running execution: set
             it together with phase Running'
           rule: '!self.?status.?targetFleetUID.hasValue() || oldSelf.?status.?targetFleetUID.hasValue()
-            || self.status.?phase.orValue('''') == ''Running'''
+            || self.status.?phase.orValue("") == "Running"'
         - fieldPath: .status.manifest
           message: 'manifest can first be set only by a Running execution: claim the
             request first'
           rule: '!self.?status.?manifest.hasValue() || oldSelf.?status.?manifest.hasValue()
-            || ''Running'' in [oldSelf.?status.?phase.orValue(''''), self.status.?phase.orValue('''')]'
+            || "Running" in [oldSelf.?status.?phase.orValue(""), self.status.?phase.orValue("")]'
         - fieldPath: .status.manifest
           message: manifest must list each object of spec.initialization.selection
             exactly once, and no other

@@ -106,7 +106,7 @@ type Presets struct {
 
 // Releases lists CamundaReleases.
 //
-// +kubebuilder:validation:XValidation:rule="self.?default.orValue('') == '' || has(self.allowed) && self.default in self.allowed",fieldPath=".default",message="releases.default must be one of releases.allowed"
+// +kubebuilder:validation:XValidation:rule=`self.?default.orValue("") == "" || has(self.allowed) && self.default in self.allowed`,fieldPath=".default",message="releases.default must be one of releases.allowed"
 type Releases struct {
 	// The releases that a claim may name. Empty allows none.
 	// +optional

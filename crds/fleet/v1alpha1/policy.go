@@ -7,7 +7,7 @@ const MaxPolicyEntries = 64
 
 // SectionPolicy says which options of a section a claim may select.
 //
-// +kubebuilder:validation:XValidation:rule="self.?default.orValue('') == '' || has(self.allowed) && self.default in self.allowed",fieldPath=".default",message="default must be one of allowed"
+// +kubebuilder:validation:XValidation:rule=`self.?default.orValue("") == "" || has(self.allowed) && self.default in self.allowed`,fieldPath=".default",message="default must be one of allowed"
 // +kubebuilder:validation:XValidation:rule="!self.?required.orValue(false) || size(self.?allowed.orValue([])) > 0",fieldPath=".allowed",message="required needs at least one registration in allowed"
 type SectionPolicy struct {
 	// Whether a claim must select an option here.

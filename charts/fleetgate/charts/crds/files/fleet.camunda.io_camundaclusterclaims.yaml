@@ -5656,7 +5656,7 @@ spec:
                       x-kubernetes-validations:
                       - fieldPath: .default
                         message: default must be one of allowed
-                        rule: self.?default.orValue('') == '' || has(self.allowed)
+                        rule: self.?default.orValue("") == "" || has(self.allowed)
                           && self.default in self.allowed
                       - fieldPath: .allowed
                         message: required needs at least one registration in allowed

@@ -232,7 +232,7 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .default
                   message: releases.default must be one of releases.allowed
-                  rule: self.?default.orValue('') == '' || has(self.allowed) && self.default
+                  rule: self.?default.orValue("") == "" || has(self.allowed) && self.default
                     in self.allowed
               sections:
                 additionalProperties:
@@ -261,7 +261,7 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .default
                     message: default must be one of allowed
-                    rule: self.?default.orValue('') == '' || has(self.allowed) &&
+                    rule: self.?default.orValue("") == "" || has(self.allowed) &&
                       self.default in self.allowed
                   - fieldPath: .allowed
                     message: required needs at least one registration in allowed
