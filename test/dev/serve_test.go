@@ -1,0 +1,117 @@
+package dev
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/fleetgate/fleetgate/certs"
+	"github.com/fleetgate/fleetgate/controllers"
+	"github.com/fleetgate/fleetgate/crds"
+	"github.com/fleetgate/fleetgate/crds/builtin"
+	"github.com/fleetgate/fleetgate/internal/devgate"
+	"github.com/fleetgate/fleetgate/internal/server"
+	"github.com/fleetgate/fleetgate/test/testcluster"
+	"github.com/fleetgate/fleetgate/webhooks"
+)
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// holdBack delays reads of Environments until release is closed.
+func holdBack(config *rest.Config, release <-chan struct{}) *rest.Config {
+	config = rest.CopyConfig(config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(r *http.Request) (*http.Response, error) {
+			if strings.HasSuffix(r.URL.Path, "/environments") {
+				select {
+				case <-release:
+				case <-r.Context().Done():
+				}
+			}
+			return next.RoundTrip(r)
+		})
+	})
+	return config
+}
+
+func TestReadyMeansACertificateAndSyncedCachesAndNotDraining(t *testing.T) {
+	t.Parallel()
+	cluster := testcluster.Start(t, testcluster.Options{})
+	gate, err := devgate.Install(t.Context(), cluster.Config, builtin.OperatorVersion)
+	require.NoError(t, err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
+
+	var issued atomic.Bool
+	environments := make(chan struct{})
+	running, sigterm := context.WithCancel(t.Context())
+	defer sigterm()
+	replica, err := server.New(running, holdBack(cluster.Config, environments), server.Options{
+		Webhooks:    webhooks.Options{OperatorVersion: builtin.OperatorVersion, Namespace: server.DefaultNamespace},
+		BindAddress: "127.0.0.1",
+		WebhookPort: listener.Addr().(*net.TCPAddr).Port,
+		DrainDelay:  2 * time.Second,
+		Certificate: &certs.Keeper{Interval: 10 * time.Millisecond, Source: func(context.Context) (*tls.Certificate, error) {
+			if !issued.Load() {
+				return nil, errors.New("not issued")
+			}
+			return gate.Certificate, nil
+		}},
+	})
+	require.NoError(t, err)
+	stopped := make(chan error, 1)
+	go func() { stopped <- replica.Run(running) }()
+	awaitUnready := func(reason string) {
+		testcluster.Eventually(t, func(c *assert.CollectT) { assert.ErrorContains(c, replica.Ready(), reason) })
+	}
+
+	awaitUnready("not issued")
+	issued.Store(true)
+	awaitUnready("have not synced")
+	assert.Never(t, func() bool { return replica.Ready() == nil }, time.Second, 50*time.Millisecond)
+
+	close(environments)
+	testcluster.Eventually(t, func(c *assert.CollectT) { assert.NoError(c, replica.Ready()) })
+
+	sigterm()
+	awaitUnready("draining")
+	require.NoError(t, <-stopped)
+}
+
+func TestAReplicaWaitsForCRDsThatArriveAfterIt(t *testing.T) {
+	t.Parallel()
+	cluster := testcluster.Start(t, testcluster.Options{CRDs: []*apiextensionsv1.CustomResourceDefinition{}})
+	opts := server.Options{
+		Controllers: &controllers.Options{OperatorVersion: builtin.OperatorVersion, Namespace: server.DefaultNamespace, ServiceAccount: server.Name},
+		Certificate: &certs.Keeper{},
+	}
+
+	impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	_, err := server.New(impatient, cluster.Config, opts)
+	require.ErrorContains(t, err, "lacks the CRDs of BackupSchedule, CamundaCluster,")
+
+	definitions, err := crds.Definitions()
+	require.NoError(t, err)
+	prepared := make(chan error, 1)
+	go func() {
+		_, err := server.New(t.Context(), cluster.Config, opts)
+		prepared <- err
+	}()
+	require.NoError(t, cluster.InstallCRDs(definitions...))
+	require.NoError(t, <-prepared)
+}
