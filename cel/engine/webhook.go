@@ -40,6 +40,13 @@ func newWebhook(hook Webhook) (*webhook, error) {
 	})}, err
 }
 
+// CompileWebhooks compiles the webhooks' match conditions now, and not when a request first needs them.
+func (e *Engine) CompileWebhooks() {
+	for _, hook := range e.webhooks {
+		hook.conditions()
+	}
+}
+
 func (w *write) callWebhooks(ctx context.Context) []Cause {
 	var causes []Cause
 	for _, hook := range w.engine.webhooks {

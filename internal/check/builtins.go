@@ -12,8 +12,14 @@ import (
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 )
 
+var builtInsByVersion memo[string, *engine.Store]
+
 // builtIns returns the core sections and the built-in registrations, as a cluster stores them.
 func builtIns(operatorVersion string) (*engine.Store, error) {
+	return builtInsByVersion.get(operatorVersion, func() (*engine.Store, error) { return loadBuiltIns(operatorVersion) })
+}
+
+func loadBuiltIns(operatorVersion string) (*engine.Store, error) {
 	sections, sectionsErr := builtin.Sections()
 	registrations, registrationsErr := builtin.Registrations(
 		cmp.Or(operatorVersion, builtin.OperatorVersion), plugins.ServiceAccountReference{Namespace: "fleetgate-system", Name: "fleetgate"})

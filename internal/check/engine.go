@@ -78,7 +78,7 @@ func addPolicies(config *engine.Config, options Options) error {
 func addWebhooks(config *engine.Config, options Options) {
 	objects := reader{objects: engine.ClusterFrom}
 	if !options.GateOnly {
-		objects.builtIns = sync.OnceValues(func() (*engine.Store, error) { return builtIns(options.OperatorVersion) })
+		objects.builtIns = func() (*engine.Store, error) { return builtIns(options.OperatorVersion) }
 	}
 	handlers := webhooks.New(webhooks.Options{
 		Cached: objects, Enforcement: options.Enforcement, OperatorVersion: options.OperatorVersion, Controllers: !options.GateOnly,

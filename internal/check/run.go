@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/internal/manifest"
@@ -73,17 +74,20 @@ func newRun(ctx context.Context, request Request) (*run, error) {
 	return r, nil
 }
 
-// compileAhead gives a second core the schemas of the context while the first has that of the first input.
+// compileAhead has a second core prepare what the webhooks will need, while the
+// first compiles the schema of the first input. Whoever needs a part gets its error too.
 func (r *run) compileAhead(given *index) {
-	if len(given.sources) == 0 {
+	ours, _ := ourCRDs()
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(ours)), func(kind schema.GroupKind) bool { return r.inputs.holders[kind.Kind] != nil }) {
 		return
 	}
+	r.after.engine.CompileWebhooks()
 	for gvk := range scheme().AllKnownTypes() {
 		if given.holders[gvk.Kind] != nil {
-			// Whoever needs the kind gets its error too.
 			_, _ = r.before.engine.Resource(gvk)
 		}
 	}
+	_, _ = builtIns(r.OperatorVersion)
 }
 
 // readable fails on a broken document, which would otherwise look like a missing object.
