@@ -96,7 +96,7 @@ func TestAdmit(t *testing.T) {
 		refused, warning, notRun string
 	}{
 		"valid":                       {object: one},
-		"misspelt field":              {object: "spec: {size: 1, clas: x}", refused: `decoding [{spec.clas unknown field "spec.clas" class}]`},
+		"misspelt field":              {object: "spec: {size: 1, clss: x}", refused: `decoding [{spec.clss unknown field "spec.clss" class}]`},
 		"misspelt metadata":           {object: "metadata: {name: a, lables: {}}, " + one, refused: `unknown field "metadata.lables" labels`},
 		"malformed metadata":          {object: "metadata: {name: a, labels: {a: 1}}, " + one, refused: "decoding [{metadata json: cannot unmarshal number"},
 		"owner without a UID":         {object: "metadata: {name: a, ownerReferences: [{apiVersion: v1, kind: K, name: o}]}, " + one, refused: "validation [{metadata.ownerReferences.uid Invalid value"},

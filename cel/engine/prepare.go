@@ -40,7 +40,7 @@ func (w *write) prepareCreate() {
 	sum := sha256.Sum256([]byte(w.kind.Group + "/" + w.kind.Kind + "/" + meta.Namespace + "/" + meta.Name))
 	meta.UID = types.UID(fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16]))
 	meta.CreationTimestamp, meta.Generation = metav1.Now(), 1
-	meta.ResourceVersion, meta.SelfLink, meta.ManagedFields = "", "", nil
+	meta.ResourceVersion, meta.ManagedFields = "", nil
 	meta.DeletionTimestamp, meta.DeletionGracePeriodSeconds = nil, nil
 	if w.kind.subresources.Status != nil {
 		delete(w.object.Object, "status")

@@ -66,7 +66,7 @@ func newerFunctionErrors(crd *apiextensionsv1.CustomResourceDefinition) field.Er
 		}
 		compiled, err := schema.CompileResource(v.Schema.OpenAPIV3Schema)
 		if err == nil && slices.ContainsFunc(compiled.Rules(), func(r schema.Rule) bool {
-			return newerFunctions.MatchString(r.ValidationRule.Rule + " " + r.MessageExpression)
+			return newerFunctions.MatchString(r.Rule + " " + r.MessageExpression)
 		}) {
 			errs = append(errs, compiled.CheckRulesOn(serverVersion, field.NewPath("spec", "versions").Index(i).Child("schema", "openAPIV3Schema"))...)
 		}

@@ -35,7 +35,7 @@ type rule struct {
 
 func (s *Schema) newRule(n *node, source Rule) *rule {
 	r := &rule{Rule: source, node: n}
-	r.shortcut = sync.OnceValue(func() *shortcut { return newShortcut(source.ValidationRule.Rule) })
+	r.shortcut = sync.OnceValue(func() *shortcut { return newShortcut(source.Rule) })
 	r.compiled = sync.OnceValues(func() (cel.CompilationResult, error) {
 		return r.compile(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()), cel.StoredExpressionsEnvLoader())
 	})
@@ -79,7 +79,7 @@ func (s *Schema) WithRule(path string, index int, expression string) (*Schema, e
 		return nil, fmt.Errorf("no rule %d at %q", index, path)
 	}
 	source, n := s.rules[at].Rule, s.rules[at].node
-	source.ValidationRule.Rule = expression
+	source.Rule = expression
 
 	changed := *s
 	changed.rules = slices.Clone(s.rules)

@@ -113,11 +113,11 @@ func TestDefault(t *testing.T) {
 }
 
 func TestUnknownFields(t *testing.T) {
-	s, value := compiled(t, parameters), object(t, "{dyas: 1, colour: red, extra: {any: 1}}")
+	s, value := compiled(t, parameters), object(t, "{dayz: 1, colour: red, extra: {any: 1}}")
 	known := []string{"days", "extra", "region", "zones"}
 	assert.Equal(t, []UnknownField{
 		{Path: "spec.parameters.colour", Known: known},
-		{Path: "spec.parameters.dyas", Known: known, Suggestion: "days"},
+		{Path: "spec.parameters.dayz", Known: known, Suggestion: "days"},
 	}, s.UnknownFields(at, value))
 	s.Prune(value)
 	assert.Equal(t, object(t, "{extra: {any: 1}}"), value)

@@ -86,7 +86,7 @@ spec:
 		for i, result := range resultsOf(t, stream(manifests...), "check", "--cluster") {
 			err := dryRun(manifests[i])
 			require.Equal(t, err == nil, result.Verdict == report.Admitted, "%s: %v", result.Name, err)
-			if status, ok := err.(apierrors.APIStatus); ok && status.Status().Details != nil { //nolint:errorlint // the client does not wrap it
+			if status, ok := err.(apierrors.APIStatus); ok && status.Status().Details != nil {
 				var want, got []string
 				for _, cause := range status.Status().Details.Causes {
 					want = append(want, strings.TrimPrefix(cause.Field, "<nil>"))

@@ -81,7 +81,7 @@ func (s Source) Chunks() iter.Seq2[*Chunk, error] {
 			yield(nil, err)
 			return
 		}
-		defer file.Close() //nolint:errcheck // only read
+		defer file.Close()
 		emit := func(c *Chunk) bool {
 			for _, c := range c.splitJSON() {
 				if !yield(c, nil) {
