@@ -102,7 +102,7 @@ func validate(ctx context.Context, s *schema.Schema, values, previous Values) []
 	}
 	for _, err := range s.Validate(ctx, root, value, old) {
 		if !strings.HasPrefix(err.Detail, "some validation rules were not checked") {
-			problems = append(problems, Problem{Path: relative(err.Field), Detail: err.ErrorBody(), Missing: err.Type == field.ErrorTypeRequired})
+			problems = append(problems, Problem{Path: relative(err.Field), Detail: Describe(err), Missing: err.Type == field.ErrorTypeRequired})
 		}
 	}
 	return problems

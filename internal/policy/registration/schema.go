@@ -19,7 +19,7 @@ func Check(ctx context.Context, in Input) []policy.Violation {
 		violations = append(violations, policy.Violation{
 			Reason:  policy.InvalidSchema,
 			Field:   err.Field,
-			Message: err.ErrorBody(),
+			Message: parameters.Describe(err),
 			Value:   string(registration.Spec.Parameters.Raw),
 		})
 	}

@@ -120,7 +120,7 @@ cases:
     refused: {field: "spec.plugins[1].parameters.retentionDays", message: must be of type integer}
   - name: a required parameter that nobody gives
     create: {spec: {plugins: [{<<: *storage, parameters: {}}]}}
-    refused: {field: "spec.plugins[0].parameters.name", message: Required value; set it here}
+    refused: {field: "spec.plugins[0].parameters.name", message: a value is required; set it here}
   - name: a rule across parameters sees the Environment's value, not the registration's
     steps:
       - create: {spec: {plugins: [{<<: *bucket, parameters: {lockDays: 91}}]}}

@@ -36,13 +36,13 @@ cases:
 
   - name: no schema at all
     create: {spec: {parameters: [region]}}
-    refused: {field: spec.parameters, message: "InvalidSchema: Invalid value: this is not an OpenAPI v3 schema"}
+    refused: {field: spec.parameters, message: "InvalidSchema: this is not an OpenAPI v3 schema"}
   - name: a schema of a string
     create: {spec: {parameters: {type: string, required: null, properties: null}}}
-    refused: {field: spec.parameters.type, message: Unsupported value}
+    refused: {field: spec.parameters.type, message: 'InvalidSchema: must be one of "object" (got "string")'}
   - name: a property without a type
     create: {spec: {parameters: {properties: {region: {type: null}}}}}
-    refused: {field: "spec.parameters.properties[region].type", message: Required value}
+    refused: {field: "spec.parameters.properties[region].type", message: "InvalidSchema: must not be empty"}
   - name: a reference
     create: {spec: {parameters: {properties: {region: {$ref: "#/definitions/region"}}}}}
     refused: {field: "spec.parameters.properties[region].$ref", message: not supported}
@@ -54,7 +54,7 @@ cases:
     refused: {field: "spec.parameters.properties[region].pattern", message: must be a valid regular expression}
   - name: a default that breaks its own bound
     create: {spec: {parameters: {properties: {retentionDays: {default: 0}}}}}
-    refused: {field: "spec.parameters.properties[retentionDays].default", message: greater than or equal to 1}
+    refused: {field: "spec.parameters.properties[retentionDays].default", message: "InvalidSchema: should be greater than or equal to 1 (got 0)"}
   - name: a rule that does not compile
     create: {spec: {parameters: {x-kubernetes-validations: [{rule: self.zone != ''}]}}}
     refused: {field: "spec.parameters.x-kubernetes-validations[0].rule", message: undefined field 'zone'}
@@ -77,8 +77,24 @@ cases:
   - name: values that break the schema
     create: {spec: {parameterValues: {retentionDays: 0, regoin: eu-west-1}}}
     refused:
-      - {field: spec.parameterValues.retentionDays, message: greater than or equal to 1}
+      - {field: spec.parameterValues.retentionDays, message: 'of registration "bucket": should be greater than or equal to 1 (got 0)'}
       - {field: spec.parameterValues.regoin, message: 'did you mean "region"?'}
+  - name: each kind of fault in a value reads plainly
+    create:
+      spec:
+        parameters:
+          properties:
+            tier: {type: string, enum: [gold, silver]}
+            since: {type: string, format: date}
+            code: {type: string, maxLength: 2}
+            zones: {type: array, x-kubernetes-list-type: set, items: {type: string}}
+        parameterValues: {retentionDays: "7", tier: gld, since: soon, code: long, zones: [a, a]}
+    refused:
+      - {field: spec.parameterValues.retentionDays, message: '"bucket": must be of type integer, not string'}
+      - {field: spec.parameterValues.tier, message: '"bucket": must be one of "gold", "silver" (got "gld")'}
+      - {field: spec.parameterValues.since, message: '"bucket": must be of type date (got "soon")'}
+      - {field: spec.parameterValues.code, message: '"bucket": may not be more than 2'}
+      - {field: "spec.parameterValues.zones[1]", message: '"bucket": is listed twice (got "a")'}
   - name: an editable name that the schema lacks
     create: {spec: {claimEditable: [region, retentionDay]}}
     refused: {field: "spec.claimEditable[1]", message: 'spec.parameters has no parameter "retentionDay"; did you mean "retentionDays"?'}

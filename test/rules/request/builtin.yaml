@@ -13,8 +13,8 @@ cases:
     steps:
       - create: {spec: {registration: elasticsearch, parameters: {overrides: {instances: 3}}}}
         refused:
-          - &noPreset {field: spec.parameters.preset, message: Required value}
-          - &noRelease {field: spec.parameters.releaseRef, message: Required value}
+          - &noPreset {field: spec.parameters.preset, message: a value is required}
+          - &noRelease {field: spec.parameters.releaseRef, message: a value is required}
           - {field: spec.parameters.overrides.instances, message: the schema has no such name}
       - create: {spec: {registration: elasticsearch, parameters: {preset: small, releaseRef: next, overrides: {replicas: 3}}}}
         warnings: []
@@ -38,15 +38,15 @@ cases:
   - name: existing-object-storage
     steps:
       - create: {spec: {section: backup-storage, registration: existing-object-storage}}
-        refused: {field: spec.parameters.name, message: Required value}
+        refused: {field: spec.parameters.name, message: a value is required}
       - {create: {spec: {section: backup-storage, registration: existing-object-storage, parameters: {name: shared}}}, warnings: []}
   - name: management-database-server
     steps:
       - create: {spec: {section: management-database, registration: management-database-server, parameters: {version: 17, databases: [console]}}}
         refused:
           - *noPreset
-          - {field: spec.parameters.version, message: must be of type string}
-          - {field: "spec.parameters.databases[0]", message: Unsupported value}
+          - {field: spec.parameters.version, message: "must be of type string, not integer"}
+          - {field: "spec.parameters.databases[0]", message: must be one of}
       - create:
           spec:
             section: management-database

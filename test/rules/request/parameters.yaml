@@ -44,7 +44,7 @@ cases:
       - 'spec.registration: InvalidReference: PluginRegistration "dashboards" does not exist'
   - name: no parameters, where one is required
     create: {spec: {parameters: null}}
-    refused: {field: spec.parameters.region, message: Required value}
+    refused: {field: spec.parameters.region, message: a value is required}
   - name: parameters that are no object
     create: {spec: {parameters: [eu-west-1]}}
     refused: {field: spec.parameters, message: "InvalidParameters: spec.parameters is not a JSON object"}
