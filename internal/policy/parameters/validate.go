@@ -52,14 +52,17 @@ func (s *Schema) Validate(ctx context.Context, values, previous Values) []Proble
 		return nil
 	}
 	problems := validate(ctx, s.whole, values, previous)
-	if len(problems) == 0 || previous == nil {
+	if previous == nil {
 		return problems
 	}
-	known := validate(ctx, s.whole, previous, nil)
-	return slices.DeleteFunc(problems, func(p Problem) bool {
-		name := p.Parameter()
-		return slices.Contains(known, p) && (name == "" || Equal(values[name], previous[name]))
-	})
+	if len(problems) > 0 {
+		known := validate(ctx, s.whole, previous, nil)
+		problems = slices.DeleteFunc(problems, func(p Problem) bool {
+			name := p.Parameter()
+			return slices.Contains(known, p) && (name == "" || Equal(values[name], previous[name]))
+		})
+	}
+	return append(problems, removedImmutables(root, s.props, defaulted(s.whole, values), defaulted(s.whole, previous))...)
 }
 
 // ValidatePart judges some parameters, each by itself.

@@ -218,6 +218,33 @@ cases:
         refused: &moved {field: "spec.plugins[0].parameters.region", message: a bucket cannot move}
       - {update: {spec: {plugins: [*bucket]}}, refused: *moved}
       - update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1, lockDays: 1}}]}}
+  - name: an optional immutable parameter is set once, and cannot be removed to be set anew
+    given:
+      - apiVersion: plugins.camunda.io/v1alpha1
+        kind: PluginRegistration
+        metadata: {name: vault}
+        spec:
+          sections: [backup-storage]
+          label: Vault
+          mode: Optional
+          serviceAccount: {namespace: plugins, name: vault}
+          deletionPolicies: [Delete]
+          parameters:
+            type: object
+            properties:
+              zone: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: a vault cannot move}]}
+              key: {type: object, properties: {id: {type: string, x-kubernetes-validations: [{rule: oldSelf==self}]}}}
+              days: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}
+          claimEditable: [zone, key, days]
+    steps:
+      - create: {spec: {plugins: [&vault {section: backup-storage, registration: vault}]}}
+      - update: {spec: {plugins: [{<<: *vault, parameters: {zone: a, key: {id: k}, days: 7}}]}}
+      - update: {spec: {plugins: [*vault]}}
+        refused:
+          - &removed {field: "spec.plugins[0].parameters.zone", message: a vault cannot move; it cannot be removed once set}
+          - {field: "spec.plugins[0].parameters.key.id", message: is immutable}
+      - {update: {spec: {plugins: [{<<: *vault, parameters: {zone: null, key: {id: k}}}]}}, refused: *removed}
+      - update: {spec: {plugins: [{<<: *vault, parameters: {zone: a, key: {id: k}}}]}}
   - name: an immutable parameter keeps the policy's value
     steps:
       - {update: {spec: {plugins: [{<<: *bucket, parameters: {region: us-east-1}}]}}, refused: *moved}
