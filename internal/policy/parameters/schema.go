@@ -50,12 +50,12 @@ func SchemaOf(registration *plugins.PluginRegistration) (*Schema, field.ErrorLis
 }
 
 func compile(text []byte) (*Schema, field.ErrorList) {
+	if errs := checkKeywords(schemaPath, decode(text), schemaKeywords()); len(errs) > 0 {
+		return nil, errs
+	}
 	props := &apiextensionsv1.JSONSchemaProps{}
 	if err := json.Unmarshal(text, props); err != nil {
 		return nil, invalidSchema("this is not an OpenAPI v3 schema: " + err.Error())
-	}
-	if errs := unknownKeywords(schemaPath, decode(text)); len(errs) > 0 {
-		return nil, errs
 	}
 	if props.Type != "object" {
 		return nil, field.ErrorList{field.NotSupported(schemaPath.Child("type"), props.Type, []string{"object"})}

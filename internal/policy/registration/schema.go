@@ -25,7 +25,9 @@ func Check(ctx context.Context, in Input) []policy.Violation {
 	}
 	return slices.Concat(violations,
 		valuesFit(ctx, registration, schema),
-		editableDeclared(registration, schema),
+		// A required name that the schema lacks would be refused both present and absent.
+		namesDeclared(policy.InvalidSchema, "spec.parameters.required", schema.Required(), schema),
+		namesDeclared(policy.InvalidParameters, "spec.claimEditable", registration.Spec.ClaimEditable, schema),
 		templatesParse(registration, schema),
 		Acceptance(in))
 }
@@ -54,13 +56,13 @@ func invalidParameters(field string, registration *plugins.PluginRegistration, v
 	return violations
 }
 
-func editableDeclared(registration *plugins.PluginRegistration, schema *parameters.Schema) []policy.Violation {
+func namesDeclared(reason policy.Reason, field string, names []string, schema *parameters.Schema) []policy.Violation {
 	var violations []policy.Violation
-	for i, name := range registration.Spec.ClaimEditable {
+	for i, name := range names {
 		if !schema.Accepts(name) {
 			violations = append(violations, policy.Violation{
-				Reason:  policy.InvalidParameters,
-				Field:   fmt.Sprintf("spec.claimEditable[%d]", i),
+				Reason:  reason,
+				Field:   fmt.Sprintf("%s[%d]", field, i),
 				Message: fmt.Sprintf("spec.parameters has no parameter %q", name),
 				Hint:    policy.Choose(name, "known", schema.Names()),
 			})

@@ -49,6 +49,18 @@ cases:
   - name: a misspelt keyword
     create: {spec: {parameters: {properties: {retentionDays: {maximun: 365}}}}}
     refused: {field: "spec.parameters.properties[retentionDays].maximun", message: 'unknown schema keyword; did you mean "maximum"?'}
+  - name: a misspelt keyword of a rule
+    create: {spec: {parameters: {properties: {region: {x-kubernetes-validations: [{rule: self == oldSelf, mesage: fixed}]}}}}}
+    refused: {field: "spec.parameters.properties[region].x-kubernetes-validations[0].mesage", message: 'did you mean "message"?'}
+  - name: keywords and properties of the wrong type
+    create: {spec: {parameters: {properties: {region: {required: true}, retentionDays: {minimum: "1"}, zone: string}}}}
+    refused:
+      - {field: "spec.parameters.properties[region].required", message: must be a list of names}
+      - {field: "spec.parameters.properties[retentionDays].minimum", message: 'must be a number (got "1")'}
+      - {field: "spec.parameters.properties[zone]", message: must be a schema}
+  - name: a required name that the schema lacks
+    create: {spec: {parameters: {required: [regoin]}}}
+    refused: {field: "spec.parameters.required[0]", message: 'InvalidSchema: spec.parameters has no parameter "regoin"; did you mean "region"?'}
   - name: a pattern that does not compile
     create: {spec: {parameters: {properties: {region: {pattern: "eu-("}}}}}
     refused: {field: "spec.parameters.properties[region].pattern", message: must be a valid regular expression}
