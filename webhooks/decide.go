@@ -84,6 +84,10 @@ func (d *decision) sort(violations, known []policy.Violation) {
 			d.warnings = append(d.warnings, v)
 		}
 	}
+	// "Create it" is bad advice on a name that is refused whether or not it exists.
+	d.warnings = slices.DeleteFunc(d.warnings, func(w policy.Violation) bool {
+		return !denies(w) && slices.ContainsFunc(d.denials, func(v policy.Violation) bool { return v.Field == w.Field })
+	})
 }
 
 func denies(v policy.Violation) bool { return v.Reason.Denies() }

@@ -85,6 +85,14 @@ func TestADenialFromTheCacheIsConfirmedLive(t *testing.T) {
 	assert.Contains(t, createClaim(t, options, "large").Result.Message, "allowed: medium")
 }
 
+func TestARefusedFieldGetsNoOtherAdvice(t *testing.T) {
+	options := Options{Cached: allowing(t, "small")}
+	assert.NotContains(t, fmt.Sprint(createClaim(t, options, "smal").Warnings), "spec.presetRef")
+
+	options.Enforcement = Warn
+	assert.Contains(t, fmt.Sprint(createClaim(t, options, "smal").Warnings), "spec.presetRef: InvalidReference")
+}
+
 func TestAFailureIsNeverAVerdict(t *testing.T) {
 	for name, tc := range map[string]struct {
 		read   brokenReader
