@@ -64,7 +64,7 @@ func (s server) provisionDatabaseServer(ctx context.Context, request *plugin.Req
 		return result, err
 	}
 	addResource(&result, "Database", "secondary storage", database, database.Status.Conditions)
-	return result, s.await(ctx, request, server.Name, &core.SecondaryStorageConfig{})
+	return result, withCause(s.await(ctx, request, server.Name, &core.SecondaryStorageConfig{}), result)
 }
 
 func (s server) renderDatabaseServer(ctx context.Context, request *plugin.Request) (*core.DatabaseServer, error) {

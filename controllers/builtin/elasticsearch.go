@@ -48,7 +48,7 @@ func (s server) provisionElasticsearch(ctx context.Context, request *plugin.Requ
 	if request.Spec.Inputs[keyObjectStorage] != "" {
 		result.Summary = notBackedUp("fleetgate registers no snapshot repository in Elasticsearch")
 	}
-	return result, s.await(ctx, request, cluster.Name, &core.SecondaryStorageConfig{})
+	return result, withCause(s.await(ctx, request, cluster.Name, &core.SecondaryStorageConfig{}), result)
 }
 
 func (s server) renderElasticsearch(ctx context.Context, request *plugin.Request) (*core.ElasticsearchCluster, error) {

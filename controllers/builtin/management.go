@@ -104,7 +104,7 @@ func (s server) provisionManagementDatabases(ctx context.Context, request *plugi
 	}
 	for _, name := range listed {
 		if err := s.await(ctx, request, name, &core.DatabaseConfig{}); err != nil {
-			return result, err
+			return result, withCause(err, result)
 		}
 	}
 	return result, nil

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -28,6 +29,17 @@ func addResource(result *plugin.Result, kind, role string, obj metav1.Object, co
 	case ready.Status != metav1.ConditionTrue:
 		result.NotReady = &plugin.Problem{Reason: ready.Reason, Message: name + ": " + ready.Message}
 	}
+}
+
+// withCause adds to the wait for a contract why its writer is not ready, such
+// as an operator that is not installed. The claim repeats only this message.
+func withCause(err error, result plugin.Result) error {
+	waiting, ok := errors.AsType[*plugin.Problem](err)
+	cause := result.NotReady
+	if !ok || cause == nil || cause.Reason == status.Creating || cause.Reason == status.Updating {
+		return err
+	}
+	return plugin.Blocked("%s; %s", waiting.Message, cause.Message)
 }
 
 // notBackedUp tells the claim's owner that a bucket alone protects nothing in the secondary storage.

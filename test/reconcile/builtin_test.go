@@ -114,6 +114,26 @@ func TestElasticsearch(t *testing.T) {
 	s.awaitSpec(made, "{presetRef: p, releaseRef: $, replicas: 3, storageSize: 20Gi, podLabels: {team: a}, storageClassName: encrypted, secondaryStorageConfig: my-cluster-es}")
 }
 
+func TestAWaitForAContractNamesItsCause(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ section, registration, parameters, kind, name, contract string }{
+		{"secondary-storage", "elasticsearch", "releaseRef: $", "ElasticsearchCluster", "my-cluster-es", "SecondaryStorageConfig/$/my-cluster-es"},
+		{"secondary-storage", "database-server", "releaseRef: $", "DatabaseServer", "my-cluster-pg", "SecondaryStorageConfig/$/my-cluster-pg"},
+		{"management-database", "management-database-server", "databases: [keycloak]", "DatabaseServer", "my-cluster-db", "DatabaseConfig/$/my-cluster-keycloak"},
+	} {
+		s := newSite(t)
+		request := s.ask(c.section, c.registration, "parameters: {preset: p, "+c.parameters+"}")
+		var made client.Object = &core.DatabaseServer{ObjectMeta: s.meta(c.name)}
+		if c.kind == "ElasticsearchCluster" {
+			made = s.elasticsearch()
+		}
+		s.awaitExists(made)
+		s.setReady(made, "False", "NotInstalled", "install its operator")
+		s.awaitCondition(request, "OutputsReady",
+			fmt.Sprintf("False Blocked: waiting for core.camunda.io/v1/%s; %s %s: install its operator", c.contract, c.kind, c.name))
+	}
+}
+
 func TestOverridesThatNoSchemaChecksAreInvalidParameters(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
