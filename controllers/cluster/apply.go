@@ -52,6 +52,10 @@ func (r *reconciler) converge(ctx context.Context, cluster *core.CamundaCluster,
 	out.stopped = out.stopped || holder != ""
 	wanted := render(in, out.stopped)
 	keepClaimTemplate(wanted.brokers, out.brokers)
+	if out.stopped {
+		wanted.brokers.Annotations[brokerVersionAnnotation] = policy.RecordedWhileStopped(out.brokerVersions(), in.Version)
+	}
+	recorded := wanted.brokers.Annotations[brokerVersionAnnotation]
 	if holder == "" {
 		wanted.brokers.Labels[backendLabel] = in.backendID()
 	}
@@ -61,9 +65,9 @@ func (r *reconciler) converge(ctx context.Context, cluster *core.CamundaCluster,
 	r.warnOfShrink(cluster, in, out.stored)
 	out.applied, out.brokers, out.deployments = &in, wanted.brokers, wanted.deployments
 
-	err = errors.Join(r.revokeDowngrade(ctx, cluster), r.updateVolumes(ctx, in, out.claims), r.prune(ctx, cluster, in, wanted))
+	err = errors.Join(r.revokeDowngrade(ctx, cluster), r.updateVolumes(ctx, in, recorded, out.claims), r.prune(ctx, cluster, in, wanted))
 	if err == nil && holder != "" {
-		return &refusal{storageAlreadyAttached, fmt.Sprintf(
+		return &refusal{StorageAlreadyAttached, fmt.Sprintf(
 			"CamundaCluster %s already uses %s; this cluster stays at zero until one of them moves or is deleted", holder, in.backend())}
 	}
 	return err

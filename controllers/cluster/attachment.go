@@ -21,7 +21,8 @@ import (
 // Two clusters on one backend would overwrite each other's records.
 const backendLabel = "fleetgate.io/secondary-storage"
 
-const storageAlreadyAttached = "StorageAlreadyAttached"
+// StorageAlreadyAttached is the reason of a cluster whose secondary storage another one uses.
+const StorageAlreadyAttached = "StorageAlreadyAttached"
 
 // backend names the secondary storage, the same way under each spelling of its address.
 func (in inputs) backend() string {

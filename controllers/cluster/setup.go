@@ -97,7 +97,7 @@ func backendReleased() predicate.Predicate {
 func (r *reconciler) waitingForBackend(ctx context.Context, _ client.Object) []reconcile.Request {
 	return r.clusters(ctx, "", func(cluster *core.CamundaCluster) bool {
 		ready := meta.FindStatusCondition(cluster.Status.Conditions, status.Ready)
-		return ready != nil && ready.Reason == storageAlreadyAttached
+		return ready != nil && ready.Reason == StorageAlreadyAttached
 	})
 }
 

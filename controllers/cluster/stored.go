@@ -8,7 +8,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/fleetgate/fleetgate/controllers/owned"
@@ -64,7 +63,7 @@ func (r *reconciler) readStored(ctx context.Context, cluster *core.CamundaCluste
 
 // brokerVersions returns the versions that have written the brokers' data.
 func (s stored) brokerVersions() []string {
-	if s.brokers != nil && metav1.HasAnnotation(s.brokers.ObjectMeta, brokerVersionAnnotation) {
+	if s.brokers != nil && s.brokers.Annotations[brokerVersionAnnotation] != "" {
 		return []string{s.brokers.Annotations[brokerVersionAnnotation]}
 	}
 	var versions []string

@@ -27,12 +27,12 @@ func keepClaimTemplate(brokers, stored *appsv1.StatefulSet) {
 }
 
 // updateVolumes records the brokers' version on their volumes, and grows those that are too small.
-func (r *reconciler) updateVolumes(ctx context.Context, in inputs, claims []corev1.PersistentVolumeClaim) error {
+func (r *reconciler) updateVolumes(ctx context.Context, in inputs, version string, claims []corev1.PersistentVolumeClaim) error {
 	var errs []error
 	for _, claim := range claims {
 		// Two writes, so that a refused resize does not lose the version.
 		stamped := claim.DeepCopy()
-		metav1.SetMetaDataAnnotation(&stamped.ObjectMeta, brokerVersionAnnotation, string(in.Version))
+		metav1.SetMetaDataAnnotation(&stamped.ObjectMeta, brokerVersionAnnotation, version)
 		errs = append(errs, r.patchVolume(ctx, &claim, stamped))
 
 		// Only a bound claim can be resized.

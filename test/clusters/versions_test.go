@@ -36,6 +36,28 @@ func TestVersionChanges(t *testing.T) {
 	assert.Equal(t, "camunda/camunda:8.10.0", image())
 }
 
+func TestOnlyAVersionThatHasRunCounts(t *testing.T) {
+	t.Parallel()
+	n := newTenant(t)
+	n.create(`{gateway: {mode: Embedded}, version: 8.11.0, suspend: true}`)
+	n.await("Ready", "Suspended")
+	n.change(`spec: {version: 8.9.5, suspend: false}`)
+	n.awaitHealthy()
+
+	n.change(`spec: {version: 8.10.0, suspend: true}`)
+	n.await("Ready", "Suspended")
+	n.change(`spec: {version: 8.11.0}`)
+	n.await("Ready", "VersionSkipRefused", "above the running version 8.9.5")
+	n.change(`spec: {version: 8.9.5}`)
+	n.await("Ready", "Suspended")
+
+	n.change(`{metadata: {annotations: {camunda.io/allow-version-downgrade: 8.9.0}}, spec: {version: 8.9.0}}`)
+	n.await("Ready", "Suspended")
+	n.change(`spec: {suspend: false}`)
+	n.awaitHealthy()
+	assert.Equal(t, "8.9.0", n.cluster.Status.Management.Version)
+}
+
 func TestRetainedVolumesRememberTheirVersion(t *testing.T) {
 	t.Parallel()
 	n := newTenant(t)

@@ -49,6 +49,20 @@ func CheckVersionChange(recorded []string, target core.Version, permitted string
 	return "", ""
 }
 
+// RecordedWhileStopped returns the version to record for brokers that do not
+// run, or "" if none ever did. They have not upgraded their data, so a higher
+// target does not count yet. A lower one does: its permission is used up.
+func RecordedWhileStopped(recorded []string, target core.Version) string {
+	running := highest(recorded)
+	if running == nil {
+		return ""
+	}
+	if next, err := semver.StrictNewVersion(string(target)); err == nil && next.LessThan(running) {
+		return string(target)
+	}
+	return running.Original()
+}
+
 func highest(versions []string) *semver.Version {
 	var top *semver.Version
 	for _, version := range versions {
