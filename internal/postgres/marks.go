@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -25,8 +26,8 @@ type found struct{ database, owner, backup bool }
 
 // inspect fails with a *RefusedError if a part exists without our mark.
 func (d Database) inspect(ctx context.Context, conn *pgx.Conn) (found, error) {
-	if d.Name == "public" || d.Name == "none" || strings.HasPrefix(d.Name, "pg_") {
-		return found{}, &RefusedError{fmt.Sprintf("PostgreSQL reserves the role name %q; choose another databaseName", d.Name)}
+	if why := d.reserved(conn.Config().User); why != "" {
+		return found{}, &RefusedError{why + "; choose another databaseName"}
 	}
 	ownerMark, ownerExists, err := roleComment(ctx, conn, d.Name)
 	if err != nil {
@@ -57,6 +58,20 @@ func (d Database) inspect(ctx context.Context, conn *pgx.Conn) (found, error) {
 		return found{}, d.refuse("role", d.Backup.Name)
 	}
 	return found{database: databaseExists, owner: ownerExists, backup: backupMark == d.mark()}, nil
+}
+
+// reserved says why no mark can make the name ours, or returns "". Handing these
+// over would close the server's own databases, or reset the admin's password.
+func (d Database) reserved(admin string) string {
+	switch {
+	case d.Name == "public" || d.Name == "none" || strings.HasPrefix(d.Name, "pg_"):
+		return fmt.Sprintf("PostgreSQL reserves the role name %q", d.Name)
+	case d.Name == maintenanceDatabase || d.Name == "template0" || d.Name == "template1":
+		return fmt.Sprintf("database %q is the server's own", d.Name)
+	case slices.Contains(d.logins(), admin):
+		return fmt.Sprintf("role %q is the server's admin", admin)
+	}
+	return ""
 }
 
 func (d Database) refuse(kind, name string) error {

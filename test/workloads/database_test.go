@@ -121,8 +121,8 @@ func TestDatabaseRefusesWhatItDidNotCreate(t *testing.T) {
 	before := server.value(t, everything)
 
 	for name, refusal := range map[string]string{
-		"postgres":   `database "postgres" exists`,
-		"template1":  `database "template1" exists`,
+		"postgres":   `database "postgres" is the server's own`,
+		"template1":  `database "template1" is the server's own`,
 		"legacy":     `database "legacy" exists`,
 		"person":     `role "person" exists`,
 		"shop":       `role "shop_backup" exists`,
@@ -190,6 +190,9 @@ func TestDatabaseWithAnAdminWhoIsNoSuperuser(t *testing.T) {
 	testcluster.Eventually(t, func(c *assert.CollectT) {
 		assert.Equal(c, "false", server.value(t, "SELECT pg_has_role('managed', 'app', 'USAGE')::text"), "the admin stayed in the role")
 	})
+
+	itself := s.core("Database", "itself", "{serverRef: server, databaseName: managed}")
+	s.ready(itself, "False/InvalidReference", `role "managed" is the server's admin; choose another databaseName`)
 }
 
 func TestOneDatabaseOwnsAName(t *testing.T) {
