@@ -80,7 +80,7 @@ func applyGrant(ctx context.Context, request *Request, registration *plugins.Plu
 		return err
 	}
 	switch ready := meta.FindStatusCondition(grant.Status.Conditions, status.Ready); {
-	case ready == nil:
+	case ready == nil, ready.ObservedGeneration != grant.Generation:
 		return &Problem{ReasonGrantRejected, fmt.Sprintf("Grant %s is not applied yet: the cluster's identity plugin has not answered", grant.Name)}
 	case ready.Status != metav1.ConditionTrue:
 		return &Problem{ReasonGrantRejected, fmt.Sprintf("Grant %s is not ready: %s: %s", grant.Name, ready.Reason, ready.Message)}

@@ -54,6 +54,11 @@ func TestGrantsFollowTheirTemplatesAndInputs(t *testing.T) {
 	assert.Equal(t, published, currentCondition(t, request, "OutputsReady"))
 	s.absent(key)
 
+	s.setReady(bucket, "True", "Healthy", "")
+	s.awaitCondition(request, "Ready", resourcesReady)
+	s.patch(request, "{spec: {parameters: {path: another}}}")
+	s.awaitConditionLike(request, "Ready", "^False GrantRejected: .* has not answered")
+
 	s.patch(request, "{spec: {inputs: {key: k}}}")
 	s.awaitExists(key)
 	s.patch(request, "{spec: {inputs: null}}")
