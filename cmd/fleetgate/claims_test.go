@@ -33,6 +33,8 @@ func TestPlanNamesEveryBlocker(t *testing.T) {
 	assert.Contains(t, out, `spec.presetRef: NotAllowed: CamundaClusterPreset "smal" is not in spec.presets.camundaCluster of Environment "production"; did you mean "small"?`)
 	assert.NotContains(t, out, "Requests")
 
+	assert.Contains(t, planEdited(t, exitRefused, "replicas: 3", "replicationFactor: 3"),
+		"Blocked:\n  the cluster cannot run: invalid effective spec: zeebe.replicationFactor 3 exceeds zeebe.replicas 1\n")
 	assert.Contains(t, author(t, exitRefused, "plan", claimFolder+"/tenant.yaml"), `namespace "my-cluster-ns" is not known`)
 	assert.Contains(t, planEdited(t, exitRefused, "releaseRef:", "relaseRef:"), "the API server would refuse CamundaClusterClaim my-cluster: spec.relaseRef")
 }
@@ -58,6 +60,7 @@ func TestNewAndPlanSayWhyTheyCannotRun(t *testing.T) {
 		"there is no kubeconfig":                     {"new", "my-cluster", "-n", "shop"},
 		`"My_Cluster" cannot name a claim`:           {"new", "My_Cluster"},
 		"shop/web is no file, and as a stored claim": {"plan", "shop/web"},
+		"web is no file, and as a stored claim":      {"plan", "web", "-n", "shop"},
 		"shop/web.yaml":                              {"plan", "shop/web.yaml"},
 		"the files hold no CamundaClusterClaim":      {"plan", pluginRegistration},
 	} {

@@ -63,15 +63,15 @@ claim at most waits.`,
 		},
 	}
 	cmd.Flags().BoolVar(&f.cluster, "cluster", false, "plan as if the files were applied to the cluster of your kubeconfig")
-	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", `the namespace of objects that name none (default: "default", or with --cluster that of your kubeconfig)`)
+	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", `the namespace of a stored claim, or of objects that name none (default: "default", or with --cluster that of your kubeconfig)`)
 	return cmd
 }
 
 func (f planFlags) plan(cmd *cobra.Command, args []string) ([]*explain.Report, error) {
-	if key, stored := storedClaim(args); stored {
+	if key, stored := f.storedClaim(args); stored {
 		report, err := planStored(cmd, key)
 		if err != nil {
-			return nil, fmt.Errorf("%s is no file, and as a stored claim: %w", key, err)
+			return nil, fmt.Errorf("%s is no file, and as a stored claim: %w", args[0], err)
 		}
 		return []*explain.Report{report}, nil
 	}
@@ -89,9 +89,12 @@ func (f planFlags) plan(cmd *cobra.Command, args []string) ([]*explain.Report, e
 	return explain.Files(cmd.Context(), objects, cmp.Or(f.namespace, current), live)
 }
 
-// storedClaim reads the only argument as NAMESPACE/CLAIM, unless a file has that name.
-func storedClaim(args []string) (client.ObjectKey, bool) {
-	namespace, name, _ := strings.Cut(args[0], "/")
+// storedClaim reads the only argument as NAMESPACE/CLAIM, or as CLAIM beside -n, unless a file has that name.
+func (f planFlags) storedClaim(args []string) (client.ObjectKey, bool) {
+	namespace, name, qualified := strings.Cut(args[0], "/")
+	if !qualified {
+		namespace, name = f.namespace, args[0]
+	}
 	_, err := os.Lstat(args[0])
 	return client.ObjectKey{Namespace: namespace, Name: name}, len(args) == 1 && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) &&
 		len(validation.IsDNS1123Label(namespace)) == 0 && len(validation.IsDNS1123Label(name)) == 0

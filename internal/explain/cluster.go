@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -10,11 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	reconciler "github.com/fleetgate/fleetgate/controllers/cluster"
 	"github.com/fleetgate/fleetgate/controllers/status"
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/plan"
 	"github.com/fleetgate/fleetgate/internal/policy/claim"
+	policy "github.com/fleetgate/fleetgate/internal/policy/cluster"
 )
 
 func (r *Report) addCluster(in claim.Input, steps plan.Steps, stored *core.CamundaCluster) error {
@@ -26,14 +29,16 @@ func (r *Report) addCluster(in claim.Input, steps plan.Steps, stored *core.Camun
 		state, stored = "of another owner", nil
 	default:
 		state = "exists"
-		if ready := plan.ClusterReady(stored); ready.Status != metav1.ConditionTrue {
-			r.Waits = append(r.Waits, "the cluster is not ready: "+ready.Message)
-		}
+		r.addClusterAnswer(in.Claim, stored)
 	}
 	cluster, err := plan.Cluster(in, steps, stored)
 	if err != nil {
 		r.Blockers = append(r.Blockers, err.Error())
 		return nil
+	}
+	merged := policy.Resolve(policy.Input{Name: cluster.Name, Spec: cluster.Spec, Preset: in.Preset, Release: in.Release, Platform: in.PlatformConfig})
+	if problems := merged.Problems(); len(problems) > 0 {
+		r.Blockers = append(r.Blockers, "the cluster cannot run: "+policy.Summary(problems))
 	}
 	// Only the reconciler has heard what the API server says to this cluster.
 	if last := meta.FindStatusCondition(in.Claim.Status.Conditions, fleet.ConditionClusterReady); last != nil &&
@@ -53,6 +58,25 @@ func (r *Report) addCluster(in claim.Input, steps plan.Steps, stored *core.Camun
 		r.Cluster = append(r.Cluster, "  "+strings.TrimSuffix(line, "\n"))
 	}
 	return nil
+}
+
+// refusals are the reasons of a cluster that waiting does not end.
+var refusals = []string{policy.VersionDowngradeRefused, policy.VersionSkipRefused, reconciler.StorageAlreadyAttached, status.Blocked}
+
+// addClusterAnswer repeats why the claim's cluster is not ready. A refusal does
+// not block a claim that has changed since, because the change may be the remedy.
+func (r *Report) addClusterAnswer(owner *fleet.CamundaClusterClaim, stored *core.CamundaCluster) {
+	summary := plan.ClusterReady(stored)
+	if summary.Status == metav1.ConditionTrue {
+		return
+	}
+	line := "the cluster is not ready: " + summary.Message
+	if summary.Reason == status.Failing && owner.Status.ObservedGeneration == owner.Generation &&
+		slices.Contains(refusals, meta.FindStatusCondition(stored.Status.Conditions, status.Ready).Reason) {
+		r.Blockers = append(r.Blockers, line)
+	} else {
+		r.Waits = append(r.Waits, line)
+	}
 }
 
 // specWithPlaceholders names the output that is to fill each empty slot.

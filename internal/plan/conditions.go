@@ -68,6 +68,8 @@ func ClusterReady(cluster *core.CamundaCluster) metav1.Condition {
 	switch {
 	case cluster.DeletionTimestamp != nil:
 		return status.False(condition, status.Creating, "Deleting: the cluster was deleted, and is created again once it is gone")
+	case cluster.Spec.Pause:
+		return status.False(condition, status.Updating, "Paused: while spec.pause is true, the cluster acts on no change and reports nothing")
 	case ready == nil:
 		return status.False(condition, status.Creating, "Creating: the cluster has not reported yet")
 	case ready.ObservedGeneration != cluster.Generation:

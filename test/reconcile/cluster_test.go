@@ -111,6 +111,12 @@ func TestTheClaimReportsItsCluster(t *testing.T) {
 	s.awaitExists(made)
 }
 
+func TestAClaimSaysThatItsClusterIsPaused(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.awaitConditionLike(s.order("cluster: {pause: true}", s.existingStorage()), "Ready", "^False Updating: cluster: Paused: while spec.pause is true")
+}
+
 func TestAClaimWithoutSecondaryStorageGetsNoCluster(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -182,6 +182,26 @@ Nothing blocks it.
 	assert.Equal(t, []string{"The claim is deleted after these objects are gone: PluginRequest my-cluster-encryption-key"}, s.plan(claim).Waits)
 }
 
+func TestPlanTellsAClusterThatRefusesFromOneThatWaits(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	claim, made := s.order("", s.existingStorage()), s.cluster()
+	s.awaitExists(made)
+	s.setReady(made, "False", "MissingSecret", "not yet")
+	s.awaitConditionLike(claim, "Ready", "MissingSecret")
+	assert.Empty(t, s.plan(claim).Blockers)
+
+	s.setReady(made, "False", "VersionDowngradeRefused", "too low")
+	s.awaitConditionLike(claim, "Ready", "VersionDowngradeRefused")
+	assert.Equal(t, []string{"the cluster is not ready: VersionDowngradeRefused: too low"}, s.plan(claim).Blockers)
+
+	claim.Spec.AllowVersionDowngrade = "8.9.0"
+	claim.Generation++
+	edited, err := explain.Claim(t.Context(), cluster.Client, claim)
+	require.NoError(t, err)
+	assert.Empty(t, edited.Blockers, "the edit may be the remedy")
+}
+
 func TestPlanOfAFileOnACluster(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
