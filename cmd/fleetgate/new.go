@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/fleetgate/fleetgate/internal/scaffold"
@@ -53,20 +51,13 @@ It creates nothing.`,
 
 // tenantReader reads the cluster of the kubeconfig, and returns its current namespace too.
 func tenantReader() (reader client.Reader, namespace string, err error) {
-	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil)
-	config, err := kubeconfig.ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, "", errors.New("there is no kubeconfig; set KUBECONFIG")
-	}
-	if err != nil {
-		return nil, "", fmt.Errorf("load the kubeconfig: %w", err)
-	}
-	config.QPS, config.Timeout = -1, time.Minute
-	scheme, err := server.NewScheme()
+	config, namespace, err := loadKubeconfig("")
 	if err != nil {
 		return nil, "", err
 	}
-	if namespace, _, err = kubeconfig.Namespace(); err != nil {
+	config.Timeout = time.Minute
+	scheme, err := server.NewScheme()
+	if err != nil {
 		return nil, "", err
 	}
 	reader, err = client.New(config, client.Options{Scheme: scheme})

@@ -11,7 +11,6 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -99,19 +98,11 @@ func logAsJSON(w io.Writer, level slog.Level) {
 }
 
 func replicaConfig(kubeconfig string) (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
+	config, _, err := loadKubeconfig(kubeconfig)
+	if errors.Is(err, errNoKubeconfig) {
 		return nil, errors.New(`no cluster to guard: pass --kubeconfig, set KUBECONFIG, or use "fleetgate dev"`)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("load the kubeconfig: %w", err)
-	}
-	// The API server's priority and fairness does the limiting.
-	config.QPS = -1
-	config.UserAgent = "fleetgate/" + version
-	return config, nil
+	return config, err
 }
 
 func certificateKeeper(config *rest.Config, mode, dir, namespace string) (*certs.Keeper, error) {

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/cel/suite"
@@ -123,7 +122,7 @@ func (f testFlags) onCluster(cmd *cobra.Command, files []*suite.File, report *te
 	if err != nil {
 		return err
 	}
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil).ClientConfig()
+	config, _, err := loadKubeconfig("")
 	if err != nil {
 		return fmt.Errorf("--cluster: %w", err)
 	}

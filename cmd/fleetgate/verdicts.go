@@ -16,7 +16,6 @@ import (
 	"golang.org/x/term"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/fleetgate/fleetgate/crds/builtin"
 	"github.com/fleetgate/fleetgate/internal/check"
@@ -50,7 +49,7 @@ func (f *verdictFlags) options(cmd *cobra.Command) (check.Options, error) {
 		return options, fmt.Errorf("--namespace is %q: %s", f.namespace, faults[0])
 	}
 	var err error
-	if options.CRDs, err = manifest.Load(f.crds, cmd.InOrStdin()); err != nil {
+	if options.CRDs, err = manifest.LoadDefinitions(f.crds, cmd.InOrStdin()); err != nil {
 		return options, fmt.Errorf("--crds: %w", err)
 	}
 	if len(f.crds) > 0 && !slices.ContainsFunc(options.CRDs, isDefinition) {
@@ -106,10 +105,7 @@ func isTerminal(stream any) bool {
 }
 
 func connect() (*check.Cluster, error) {
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("there is no kubeconfig; set KUBECONFIG")
-	}
+	config, _, err := loadKubeconfig("")
 	if err != nil {
 		return nil, err
 	}
