@@ -112,6 +112,7 @@ spec:
 		}, verdicts(results))
 		assert.Contains(t, said(results[3]), "MissingSecret")
 		assert.Equal(t, []string{"search admitted", "large refused spec.presetRef", "orders admitted"}, verdicts(resultsOf(t, "", "audit", "-n", "shop")))
+		assert.Contains(t, author(t, exitCannotRun, "audit", "-n", "shpo"), `no namespace "shpo"`)
 	})
 
 	t.Run("audit of every page and of status", func(t *testing.T) {

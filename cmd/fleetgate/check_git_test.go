@@ -32,6 +32,8 @@ func TestCheckAgainstGit(t *testing.T) {
 		"moved out of the path":    {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "infra/r.yaml": reservation}, []string{claimStays}},
 		"moved into the path":      {fileTree{"infra/r.yaml": reservation}, fileTree{"infra/r.yaml": "", "apps/r.yaml": reservationOf("a", "two")}, []string{claimStays, "a update refused spec"}},
 		"a twin outside the path":  {fileTree{"apps/r.yaml": reservation, "other/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "other/r.yaml": reservation + "# edited\n"}, []string{claimStays, "a delete refused"}},
+		"an edited Helm template":  {fileTree{"apps/c/Chart.yaml": "name: c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation + "# edited\n"}, []string{claimStays, "skipped"}},
+		"a dropped Helm template":  {fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/templates/r.yaml": ""}, []string{claimStays, "a delete refused"}},
 		"broken is not removed":    {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": reservation + "  x: ["}, []string{claimStays, "refused"}},
 		"a removed policy is gone": {fileTree{"apps/p.yaml": stream(shopNamespace, stagingEnvironment)}, fileTree{"apps/p.yaml": shopNamespace, "apps/claim.yaml": with(ordersClaim, "orders", "next", "small", "large")}, []string{"next create admitted", "shop update skipped", "orders delete admitted", "staging delete admitted"}},
 	} {
@@ -62,6 +64,28 @@ func TestCheckStartsWhereTheBranchLeftItsBase(t *testing.T) {
 
 	assert.Contains(t, ask(t, "", "check", ".", "--base", "absent").stderr, `"absent" is not a commit`)
 	assert.Contains(t, ask(t, "", "check", ".", "misspelt", "--base", "main").stderr, "no such file")
+}
+
+func TestCheckFollowsLinksInTheBase(t *testing.T) {
+	committed(t, fileTree{"shared/r.yaml": reservationOf("a", "one"), "apps/claim.yaml": ordersClaim})
+	require.NoError(t, os.Symlink("../shared/r.yaml", "apps/r.yaml"))
+	require.NoError(t, os.Symlink("absent.yaml", "apps/dangling.yaml"))
+	git(t, "add", ".")
+	git(t, "commit", "--message", "links")
+	require.NoError(t, os.Remove("apps/dangling.yaml"))
+	judged := func() []string { return verdicts(resultsOf(t, "", "check", "apps", "--base", "main")) }
+
+	assert.Equal(t, []string{"orders update admitted", "a update admitted"}, judged())
+	fileTree{"shared/r.yaml": reservationOf("a", "two")}.write(t, ".")
+	assert.Equal(t, []string{"orders update admitted", "a update refused spec"}, judged())
+	require.NoError(t, os.Remove("apps/r.yaml"))
+	assert.Equal(t, []string{"orders update admitted", "a delete refused"}, judged())
+}
+
+func TestCheckBeforeTheFirstCommit(t *testing.T) {
+	t.Chdir(fileTree{"claim.yaml": ordersClaim}.write(t, t.TempDir()))
+	git(t, "init")
+	assert.Equal(t, []string{"orders create admitted"}, verdicts(resultsOf(t, "", "check", ".", "--base", "HEAD")))
 }
 
 func readYAML(t *testing.T, path string, into any) {

@@ -26,6 +26,10 @@ import (
 // Audit judges each stored object of our kinds, and of options.CRDs, as if it
 // were created today with enforcement on. A namespace limits it to the objects there.
 func Audit(ctx context.Context, cluster *Cluster, options Options, namespace string, write func(report.Result) error) error {
+	// A misspelt namespace would pass as one with nothing to refuse. Who may not read it can still audit it.
+	if found, err := cluster.get(ctx, key{kind: namespaceKind, name: namespace}); namespace != "" && found == nil && err == nil {
+		return fmt.Errorf("the cluster has no namespace %q", namespace)
+	}
 	options.Enforcement = webhooks.Deny
 	config, err := newConfig(options)
 	if err != nil {

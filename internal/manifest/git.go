@@ -30,6 +30,10 @@ func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
 		return nil, err
 	}
 	commit, err := repo.git(ctx, "", "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if err != nil && ref == "HEAD" {
+		// A hook runs before the first commit too, when every object is new.
+		return &Base{}, nil
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a commit in %s; a shallow clone may need to fetch it", ref, repo.root)
 	}
@@ -57,8 +61,14 @@ func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
 	var names, blobs []string
 	for entry := range strings.SplitSeq(tree, "\x00") {
 		header, name, _ := strings.Cut(entry, "\t")
-		if strings.HasPrefix(header, "100") && (covered(name) || changed[name] && HasExtension(name)) {
+		switch {
+		case !covered(name) && (!changed[name] || !HasExtension(name)):
+		case strings.HasPrefix(header, "100"):
 			names, blobs = append(names, name), append(blobs, strings.Fields(header)[2])
+		case strings.HasPrefix(header, "120") && !strings.Contains(name, "\n"):
+			// A symbolic link stays as it is when the file behind it changes.
+			changed[name] = true
+			names, blobs = append(names, name), append(blobs, commit+":"+name)
 		}
 	}
 	contents, err := repo.read(ctx, blobs)
@@ -105,9 +115,20 @@ func openRepository(ctx context.Context, paths []string) (repository, func(strin
 	return repo, func(name string) bool {
 		return slices.ContainsFunc(within, func(path string) bool {
 			rest, below := strings.CutPrefix(name, path+"/")
-			return name == path || (below || path == ".") && HasExtension(name) && !inHiddenDirectory(rest)
+			return name == path || (below || path == ".") && HasExtension(name) && !inHiddenDirectory(rest) && !repo.isTemplate(name, path)
 		})
 	}, nil
+}
+
+// isTemplate reports whether a walk from top meets the file as a Helm template, and so does not read it.
+func (r repository) isTemplate(name, top string) bool {
+	for dir := filepath.Dir(name); dir != "." && len(dir) >= len(top); dir = filepath.Dir(dir) {
+		if holdsTemplates(filepath.Join(r.root, dir)) {
+			_, err := os.Stat(filepath.Join(r.root, name))
+			return err == nil
+		}
+	}
+	return false
 }
 
 func inHiddenDirectory(name string) bool {
@@ -145,22 +166,26 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 	return string(out), nil
 }
 
+// read follows symbolic links. One that leads to no file of the commit reads as empty.
 func (r repository) read(ctx context.Context, blobs []string) ([][]byte, error) {
 	if len(blobs) == 0 {
 		return nil, nil
 	}
-	out, err := r.git(ctx, strings.Join(blobs, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	out, err := r.git(ctx, strings.Join(blobs, "\n")+"\n", "cat-file", "--follow-symlinks", "--batch=%(objecttype) %(objectsize)")
 	if err != nil {
 		return nil, err
 	}
 	contents := make([][]byte, len(blobs))
 	for i := range blobs {
 		header, rest, _ := strings.Cut(out, "\n")
-		size, err := strconv.Atoi(header)
+		kind, length, _ := strings.Cut(header, " ")
+		size, err := strconv.Atoi(length)
 		if err != nil || size >= len(rest) {
 			return nil, fmt.Errorf("git cat-file: %s", header)
 		}
-		contents[i], out = []byte(rest[:size]), rest[size+1:]
+		if out = rest[size+1:]; kind == "blob" {
+			contents[i] = []byte(rest[:size])
+		}
 	}
 	return contents, nil
 }

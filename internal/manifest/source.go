@@ -101,10 +101,8 @@ func (f *Files) walk(root string) error {
 			return err
 		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
 			return filepath.SkipDir
-		case entry.IsDir() && entry.Name() == "templates":
-			if _, err := os.Stat(filepath.Join(path, "..", "Chart.yaml")); err == nil {
-				templates = append(templates, filepath.Clean(path)+string(filepath.Separator))
-			}
+		case entry.IsDir() && holdsTemplates(path):
+			templates = append(templates, filepath.Clean(path)+string(filepath.Separator))
 		case entry.IsDir(), !HasExtension(path), !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		case slices.ContainsFunc(templates, func(dir string) bool { return strings.HasPrefix(path, dir) }):
 			f.Templates = append(f.Templates, filepath.Clean(path))
@@ -113,6 +111,14 @@ func (f *Files) walk(root string) error {
 		}
 		return nil
 	})
+}
+
+func holdsTemplates(dir string) bool {
+	if filepath.Base(dir) != "templates" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(dir, "..", "Chart.yaml"))
+	return err == nil
 }
 
 // HasExtension reports whether a file of that name is read when it is met in a directory.
