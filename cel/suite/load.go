@@ -30,8 +30,8 @@ var (
 )
 
 // Load reads case files, and the .yaml and .yml files under directories. It
-// passes over Kubernetes manifests and explorations, so those may lie beside
-// the cases. Finding no case is an error.
+// passes over hidden directories, Kubernetes manifests and explorations, so
+// those may lie beside the cases. Finding no case is an error.
 func Load(paths ...string) ([]*File, error) {
 	var files []*File
 	var errs []error
@@ -63,7 +63,11 @@ func yamlFiles(root string) ([]string, error) {
 	}
 	var names []string
 	// The trailing separator makes WalkDir follow a root that is a link.
-	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+	root += string(filepath.Separator)
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), ".") {
+			return filepath.SkipDir
+		}
 		if ext := filepath.Ext(path); err == nil && !entry.IsDir() && (ext == ".yaml" || ext == ".yml") {
 			names = append(names, path)
 		}
@@ -222,6 +226,9 @@ func (d *decoder) expectation(fields map[string]*yaml.Node) expectation {
 		return want
 	}
 	for _, item := range oneOrMany(refused) {
+		if resolve(item).Kind != yaml.MappingNode {
+			d.failf(item, "refused must give the reason, such as {message: a part of it}")
+		}
 		refusal := d.fields(item, "refused", refusalKeys...)
 		cause := Cause{Field: d.text(refusal["field"], "field"), Message: d.text(refusal["message"], "message")}
 		if cause == (Cause{}) {

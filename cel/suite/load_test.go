@@ -2,10 +2,13 @@ package suite_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/fleetgate/fleetgate/cel/suite"
 )
@@ -20,7 +23,7 @@ func TestLoadNamesTheLineAndTheFault(t *testing.T) {
 		"cases: [{name: a, create: {}, refused: {colour: m}}]":       `unknown key "colour" in refused; known keys: field, message`,
 		"cases: [{name: a, create: {}, refused: {}}]":                "needs a message or a field",
 		"cases: [{name: a, create: {}, refused: []}]":                "refused is empty",
-		"cases: [{name: a, create: {}, refused: text}]":              "refused must be a mapping",
+		"cases: [{name: a, create: {}, refused: text}]":              "refused must give the reason",
 		"cases: [{name: a, create: {}, update: {}}]":                 "exactly one of",
 		"cases: [{name: a}]":                                         "exactly one of",
 		"cases: [{name: a, create: }]":                               "create must be a mapping",
@@ -39,7 +42,7 @@ func TestLoadNamesTheLineAndTheFault(t *testing.T) {
 		"cases: [{name: a, create: {a: .inf}}]":                      "not a number that JSON can hold",
 		"cases: [{name: a, create: {}}]\nexcuses: [{rule: r}]":       "an excuse needs",
 		"cases: []": "cases is empty",
-		"cases: [":  "cases.yaml: yaml: line 2",
+		"cases: [":  "cases.yaml:2: did not find",
 		"cases: [{name: a, create: &self {a: *self}}]":  "an anchor contains itself",
 		"cases: [{name: a, create: &self {<<: *self}}]": "an anchor contains itself",
 		bomb + "cases: [{name: a, create: {a: *a11}}]":  "aliases expand to more than",
@@ -48,6 +51,25 @@ func TestLoadNamesTheLineAndTheFault(t *testing.T) {
 		_, err := suite.Load(write(t, widget+text))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestLoadNamesTheFirstLineOnlyIfItIsAtFault(t *testing.T) {
+	_, err := suite.Load(write(t, "```yaml\n"+widget+"```\n"))
+	assert.ErrorContains(t, err, "cases.yaml:1: found character that cannot start any token")
+	_, err = suite.Load(write(t, widget+"cases: *absent"))
+	assert.ErrorContains(t, err, "cases.yaml: unknown anchor")
+}
+
+func TestLoadPassesOverHiddenDirectories(t *testing.T) {
+	dir := filepath.Dir(write(t, widget+"cases: [{name: a, create: {}}]"))
+	hidden := filepath.Join(dir, ".github")
+	require.NoError(t, os.Mkdir(hidden, 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(hidden, "ci.yml"), []byte("jobs: {}"), 0o600))
+	files, err := suite.Load(dir)
+	require.NoError(t, err)
+	assert.Len(t, files, 1)
+	_, err = suite.Load(hidden)
+	assert.ErrorContains(t, err, `unknown key "jobs"`)
 }
 
 func TestLoadFindsNothing(t *testing.T) {

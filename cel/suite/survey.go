@@ -7,6 +7,11 @@ import (
 	"unicode"
 )
 
+// Sought reports whether the exploration has invariants to violate, and a goal to miss.
+func (s *Survey) Sought() (violations, deadEnds bool) {
+	return len(s.exploration.invariants) > 0, s.exploration.goal != nil
+}
+
 // Counterexamples returns the violations and the dead end as a file of cases,
 // or "" if there are none. The cases pass for as long as the rules admit them.
 func (s *Survey) Counterexamples() string {

@@ -52,13 +52,26 @@ func decodeDocuments(path string, read func(*decoder, *yaml.Node)) error {
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return syntaxError(path, text, err)
 		}
 		if root := document.Content[0]; root.ShortTag() != "!!null" {
 			read(d, root)
 		}
 	}
 	return d.err
+}
+
+// syntaxError words an error of the parser, which names every line but the first.
+func syntaxError(path string, text []byte, err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if located, ok := strings.CutPrefix(message, "line "); ok {
+		return fmt.Errorf("%s:%s", path, located)
+	}
+	firstLine, _, _ := bytes.Cut(text, []byte("\n"))
+	if alone := yaml.Unmarshal(firstLine, new(yaml.Node)); alone != nil && alone.Error() == err.Error() {
+		return fmt.Errorf("%s:1: %s", path, message)
+	}
+	return fmt.Errorf("%s: %s", path, message)
 }
 
 func (d *decoder) position(node *yaml.Node) Position { return Position{d.path, node.Line} }

@@ -54,11 +54,13 @@ func TestTheExampleIsFullyTested(t *testing.T) {
 func TestGapsInCasesFailTheRun(t *testing.T) {
 	out := author(t, exitRefused, "test", volumeCases, "--crds", volumeCRD, "--run", "replicas", "--min-coverage", "50")
 	assert.Contains(t, out, "1 of 3 rules seen both passing and refusing (33.3%), below the minimum of 50%")
+	assert.Contains(t, out, "0 failed; coverage is too low\n")
 	author(t, 0, "test", volumeCases, "--crds", volumeCRD, "--run", "replicas", "--min-coverage", "100", "--rules", "replicas")
 
 	farFromTheBound := edited(t, volumeCases, "replicas: 4", "replicas: 9")
 	out = author(t, exitRefused, "test", farFromTheBound, "--crds", volumeCRD, "--mutate")
 	assert.Contains(t, out, "--- SURVIVED: move 3 to 4 in self.replicas <= 3\n    !has(self.replicas) || self.replicas <= 4\n")
+	assert.Contains(t, out, "FAIL: 5 cases passed, 0 failed; 1 mutant survived\n")
 }
 
 func TestAFailedCaseInEachFormat(t *testing.T) {
@@ -105,6 +107,22 @@ func TestACounterexampleRunsAsACase(t *testing.T) {
 	assert.NotContains(t, out, "PASS")
 }
 
+func TestExploreClaimsOnlyWhatItSought(t *testing.T) {
+	const (
+		space     = "start: {apiVersion: example.com/v1, kind: Volume, metadata: {name: a}, spec: {gigabytes: 1}}\nfields: {spec.gigabytes: [1, 2]}\n"
+		invariant = "invariants: [{name: positive, state: self.spec.gigabytes > 0}]\n"
+		goal      = "goal: self.spec.gigabytes == 2\n"
+	)
+	for checks, want := range map[string]string{
+		invariant + goal: "# PASS: no violation and no dead end",
+		invariant:        "dead ends were not sought",
+		goal:             "# PASS: no dead end with these values; there are no invariants",
+		"":               "# nothing was checked",
+	} {
+		assert.Contains(t, author(t, 0, "explore", scratchFile(t, space+checks), "--crds", volumeCRD), want)
+	}
+}
+
 func TestRulesListsEveryRung(t *testing.T) {
 	var entries []catalog.Entry
 	require.NoError(t, json.Unmarshal([]byte(author(t, 0, "rules", "celldstoragereservation", "-o", "json")), &entries))
@@ -147,7 +165,9 @@ func TestAuthoringCommandsSayWhyTheyCannotRun(t *testing.T) {
 		"test " + volumeCases + " --min-coverage 101":              "from 0 to 100",
 		"test " + volumeCases + " -o yaml":                         "choose text, json or junit",
 		"test " + volumes + " --rules nothing --crds " + volumeCRD: "no CEL rule to measure",
-		"explore " + volumeHoles:                                   "no CRD defines the kind",
+		"explore " + volumeHoles:                                   "give its CRD with --crds",
+		"rules --strict":                                           "--strict needs the CRDs",
+		"rules " + volumeCRD:                                       "is a path, not a kind",
 		"rules Grannt":                                             "did you mean Grant?",
 		"rules Disk --crds " + volumeCRD:                           `defines no kind "Disk"`,
 		"crds diff " + volumeCRD + " nowhere":                      "no such file",

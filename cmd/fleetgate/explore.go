@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/cel/suite"
 	"github.com/fleetgate/fleetgate/internal/ruleset"
 	"github.com/fleetgate/fleetgate/internal/testreport"
@@ -47,6 +48,9 @@ counterexamples, and the summary as comments. A search that stops at
 				return err
 			}
 			survey, err := exploration.Run(cmd.Context(), set.Engine, maxStates)
+			if errors.Is(err, engine.ErrUnknownKind) {
+				return fmt.Errorf("%w; give its CRD with --crds", err)
+			}
 			if err != nil {
 				return err
 			}

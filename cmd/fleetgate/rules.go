@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fleetgate/fleetgate/internal/catalog"
+	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/internal/rulelint"
 	"github.com/fleetgate/fleetgate/internal/ruleset"
 )
@@ -37,6 +39,12 @@ status 1 if the server would refuse a rule.`,
 			}
 			if len(crds) > 0 {
 				return lintRules(cmd, crds, kinds, output, strict)
+			}
+			if strict {
+				return errors.New("--strict needs the CRDs to inspect; give them with --crds")
+			}
+			if i := slices.IndexFunc(kinds, func(kind string) bool { return strings.Contains(kind, "/") || manifest.HasExtension(kind) }); i >= 0 {
+				return fmt.Errorf("%q is a path, not a kind; give it with --crds", kinds[i])
 			}
 			entries, err := catalog.List(kinds...)
 			if err != nil {

@@ -28,8 +28,16 @@ func Survey(s *suite.Survey) string {
 	for _, value := range s.Unreached {
 		line("no state has %s", value)
 	}
-	if len(s.Violations) == 0 && s.DeadEnd == nil {
+	switch violations, deadEnds := s.Sought(); {
+	case len(s.Violations) > 0 || s.DeadEnd != nil:
+	case violations && deadEnds:
 		line("PASS: no violation and no dead end with these values")
+	case violations:
+		line("PASS: no violation with these values; without a goal, dead ends were not sought")
+	case deadEnds:
+		line("PASS: no dead end with these values; there are no invariants")
+	default:
+		line("nothing was checked: there are no invariants and no goal")
 	}
 	return text.String()
 }

@@ -62,7 +62,17 @@ func (r Report) WriteText(w io.Writer, verbose bool) error {
 	if r.OK() {
 		verdict = "PASS"
 	}
-	fmt.Fprintf(&text, "%s: %s passed, %d failed\n", verdict, plural(s.Passed, "case"), s.Failed)
+	fmt.Fprintf(&text, "%s: %s passed, %d failed", verdict, plural(s.Passed, "case"), s.Failed)
+	if r.belowMinimum() {
+		text.WriteString("; coverage is too low")
+	}
+	if s.Mutants != nil && s.Mutants.Survived > 0 {
+		fmt.Fprintf(&text, "; %s survived", plural(s.Mutants.Survived, "mutant"))
+	}
+	if s.Mutants != nil && s.Mutants.StaleExcuses > 0 {
+		fmt.Fprintf(&text, "; %s", plural(s.Mutants.StaleExcuses, "stale excuse"))
+	}
+	text.WriteString("\n")
 	_, err := io.WriteString(w, text.String())
 	return err
 }
