@@ -73,7 +73,10 @@ func TestDist(t *testing.T) {
 		assert.Equal(t, "65532:65532", document.Config.User)
 		root := t.TempDir()
 		must(t, root, "tar", "-xzf", blob(document.Layers[0]))
-		assert.Contains(t, must(t, root, filepath.Join(root, document.Config.Entrypoint[0]), "version"), "fleetgate 1.2.3 ")
+		files := must(t, root, "find", ".")
+		version := must(t, root, "HOME=", "XDG_CACHE_HOME=", "TMPDIR="+filepath.Join(root, "tmp"), filepath.Join(root, document.Config.Entrypoint[0]), "version")
+		assert.Contains(t, version, "fleetgate 1.2.3 ")
+		assert.Equal(t, files, must(t, root, "find", "."), "the binary must start in a read-only root")
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// entry is a file or directory on disk, and its name in an archive.
+// entry is a file or directory on disk, and its name in an archive. Without a source it is an empty directory.
 type entry struct{ from, name string }
 
 func (r release) writeArchive(name, platform string) error {
@@ -32,6 +32,12 @@ func (r release) writeArchive(name, platform string) error {
 func writeTar(w io.Writer, entries ...entry) error {
 	archive := tar.NewWriter(w)
 	for _, e := range entries {
+		if e.from == "" {
+			if err := archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: e.name + "/", Mode: 0o755, ModTime: time.Unix(0, 0)}); err != nil {
+				return err
+			}
+			continue
+		}
 		err := filepath.Walk(e.from, func(path string, info fs.FileInfo, err error) error {
 			if err != nil || info.IsDir() {
 				return err

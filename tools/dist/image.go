@@ -43,10 +43,14 @@ func (r release) writeImage(name string, platforms []string) error {
 	return os.WriteFile(filepath.Join(r.dist, name), archive.Bytes(), 0o644)
 }
 
-// image holds the static binary and nothing else, like the Dockerfile's.
+// envtestDir is made by envtest, which `dev` links in, as any command starts. It
+// panics if it cannot, so the directory has to be there in a read-only root.
+const envtestDir = "tmp/kubebuilder-envtest"
+
+// image holds the same as the Dockerfile's.
 func (r release) image(platform *v1.Platform) (v1.Image, error) {
 	var files bytes.Buffer
-	if err := writeTar(&files, entry{r.binary(platform.String()), "fleetgate"}); err != nil {
+	if err := writeTar(&files, entry{r.binary(platform.String()), "fleetgate"}, entry{name: "tmp"}, entry{name: envtestDir}); err != nil {
 		return nil, err
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files.Bytes())), nil }
