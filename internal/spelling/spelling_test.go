@@ -12,7 +12,7 @@ func TestClosest(t *testing.T) {
 		"presetref": "presetRef",
 		"preset":    "",
 		"presetRfe": "presetRef",
-		"nmae":      "name",
+		"nmae":      "name", //nolint:misspell // a misspelling is the input
 		"sepc":      "spec",
 		"relaseRef": "releaseRef",
 		"colour":    "",

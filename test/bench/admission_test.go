@@ -119,7 +119,8 @@ func (r *admissionRig) profile(arm *admissionArm, file string) {
 	defer load.Wait()
 	defer stop()
 	load.Go(func() {
-		for recording.Err() == nil && assert.NoError(r.b, r.create(arm)) {
+		for ok := true; ok && recording.Err() == nil; {
+			ok = assert.NoError(r.b, r.create(arm))
 		}
 	})
 	response, err := http.Get(r.profileURL)
