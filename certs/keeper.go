@@ -74,16 +74,16 @@ func (k *Keeper) next(ctx context.Context) (*tls.Certificate, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The one in use is checked too, so that a CA bundle that breaks later is logged.
+	if k.Trust != nil {
+		if err := k.Trust(ctx, candidate); err != nil {
+			return nil, err
+		}
+	}
 	if current, _ := k.GetCertificate(nil); same(candidate, current) {
 		return nil, nil
 	}
-	if k.Trust == nil {
-		return candidate, nil
-	}
-	if err := k.Trust(ctx, candidate); err != nil {
-		return nil, err
-	}
-	if same(candidate, previouslyTrusted) {
+	if k.Trust == nil || same(candidate, previouslyTrusted) {
 		return candidate, nil
 	}
 	k.trusted = candidate

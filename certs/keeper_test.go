@@ -96,6 +96,11 @@ func TestKeeperSwitchesOnlyOnceTrustHasSettled(t *testing.T) {
 	assertServes(t, keeper, first)
 	keeper.refresh(t.Context())
 	assertServes(t, keeper, second)
+
+	distrust = errors.New("no caBundle")
+	keeper.refresh(t.Context())
+	assertServes(t, keeper, second)
+	assert.Equal(t, distrust, keeper.problem, "the loss of trust is logged")
 }
 
 func TestKeeperIsNotReadyWithAnExpiredCertificate(t *testing.T) {

@@ -47,6 +47,16 @@ var cachedKinds = []struct {
 	{&celld.CelldStorageReservation{}, &celld.CelldStorageReservationList{}},
 }
 
+// Caches reports whether Setup watches the object's kind, if its CRD is there by then.
+func Caches(object client.Object) bool {
+	for _, k := range cachedKinds {
+		if reflect.TypeOf(k.object) == reflect.TypeOf(object) {
+			return true
+		}
+	}
+	return false
+}
+
 // CacheOptions are for the manager that is given to Setup.
 func CacheOptions() cache.Options {
 	return cache.Options{DefaultTransform: func(in any) (any, error) {

@@ -66,7 +66,11 @@ fleetgate on your own machine, use "fleetgate dev".`,
 				return err
 			}
 			ctrllog.Log.Info("Starting", "version", version, "enforcement", replica.enforcement, "controllers", replica.controllers)
-			return s.Run(cmd.Context())
+			if err := s.Run(cmd.Context()); err != nil {
+				ctrllog.Log.Error(err, "Stopping")
+				return exitCannotRun
+			}
+			return nil
 		},
 	}
 	flags := cmd.Flags()
@@ -92,7 +96,11 @@ func logAsJSON(w io.Writer, level slog.Level) {
 		// slog's debug is logr's verbosity 4, at which client-go drowns out the rest.
 		level = -1
 	}
-	logger := logr.FromSlogHandler(slog.NewJSONHandler(w, &slog.HandlerOptions{Level: level}))
+	handler := slog.NewJSONHandler(w, &slog.HandlerOptions{Level: level})
+	// net/http reports a failed handshake to the standard logger.
+	slog.SetLogLoggerLevel(slog.LevelError)
+	slog.SetDefault(slog.New(handler))
+	logger := logr.FromSlogHandler(handler)
 	ctrllog.SetLogger(logger)
 	klog.SetLogger(logger)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"math"
 	"net"
 	"net/http"
 	"strconv"
@@ -93,8 +94,12 @@ func (s *Server) newControllerManager(ctx context.Context, restConfig *rest.Conf
 		LeaderElectionReleaseOnCancel: true,
 		// Both managers count into one registry, which the webhooks' manager serves.
 		Metrics: metricsserver.Options{BindAddress: disabled},
-		// Names are unique within a replica, but one process may run replicas one after another.
-		Controller: config.Controller{SkipNameValidation: new(true)},
+		Controller: config.Controller{
+			// Names are unique within a replica, but one process may run replicas one after another.
+			SkipNameValidation: new(true),
+			// A kind that cannot be listed must not end the process, and admission with it.
+			CacheSyncTimeout: math.MaxInt64,
+		},
 	})
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -50,9 +51,9 @@ type Options struct {
 
 // Server is one replica. It runs once.
 type Server struct {
-	opts        Options
-	webhooks    manager.Manager
-	controllers manager.Manager
+	opts     Options
+	config   *rest.Config
+	webhooks manager.Manager
 
 	synced, draining atomic.Bool
 }
@@ -60,19 +61,16 @@ type Server struct {
 // New prepares a replica.
 func New(ctx context.Context, config *rest.Config, opts Options) (*Server, error) {
 	if opts.Controllers != nil {
-		if err := awaitKinds(ctx, config); err != nil {
+		patient, cancel := context.WithTimeout(ctx, kindsPatience)
+		defer cancel()
+		if err := awaitKinds(patient, config, webhooks.Caches); err != nil {
 			return nil, err
 		}
 	}
-	s := &Server{opts: opts}
+	s := &Server{opts: opts, config: config}
 	var err error
 	if s.webhooks, err = s.newWebhookManager(ctx, config); err != nil {
 		return nil, fmt.Errorf("set up the webhooks: %w", err)
-	}
-	if opts.Controllers != nil {
-		if s.controllers, err = s.newControllerManager(ctx, config); err != nil {
-			return nil, fmt.Errorf("set up the reconcilers: %w", err)
-		}
 	}
 	return s, nil
 }
@@ -81,24 +79,44 @@ func New(ctx context.Context, config *rest.Config, opts Options) (*Server, error
 func (s *Server) Run(ctx context.Context) error {
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopServing()
-	group, ctx := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(ctx)
 
 	group.Go(func() error { return s.opts.Certificate.Start(serving) })
 	group.Go(func() error {
 		defer stopServing()
 		return s.webhooks.Start(serving)
 	})
-	group.Go(func() error {
-		s.synced.Store(s.webhooks.GetCache().WaitForCacheSync(ctx))
-		<-ctx.Done()
-		s.drain(serving)
-		stopServing()
-		return nil
-	})
-	if s.controllers != nil {
-		group.Go(func() error { return s.controllers.Start(ctx) })
+	if !s.webhooks.GetCache().WaitForCacheSync(running) {
+		// A manager does not stop while it waits for its cache, and no call was ever sent here.
+		if ctx.Err() != nil {
+			return nil
+		}
+		return context.Cause(running)
 	}
+	s.synced.Store(true)
+	if s.opts.Controllers != nil {
+		group.Go(func() error { return s.reconcile(running) })
+	}
+	<-running.Done()
+	s.drain(serving)
+	stopServing()
 	return group.Wait()
+}
+
+// reconcile waits as long as it takes for what the reconcilers lack, since admission does not need it.
+func (s *Server) reconcile(ctx context.Context) error {
+	var mgr manager.Manager
+	err := awaitKinds(ctx, s.config, func(client.Object) bool { return true })
+	if err == nil {
+		mgr, err = s.newControllerManager(ctx, s.config)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case err != nil:
+		return fmt.Errorf("set up the reconcilers: %w", err)
+	}
+	return mgr.Start(ctx)
 }
 
 // drain gives the cluster time to stop sending calls here.

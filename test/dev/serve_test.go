@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,12 +15,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/fleetgate/fleetgate/certs"
 	"github.com/fleetgate/fleetgate/controllers"
 	"github.com/fleetgate/fleetgate/crds"
 	"github.com/fleetgate/fleetgate/crds/builtin"
+	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/devgate"
 	"github.com/fleetgate/fleetgate/internal/server"
 	"github.com/fleetgate/fleetgate/test/testcluster"
@@ -103,15 +106,28 @@ func TestAReplicaWaitsForCRDsThatArriveAfterIt(t *testing.T) {
 	impatient, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
 	_, err := server.New(impatient, cluster.Config, opts)
-	require.ErrorContains(t, err, "lacks the CRDs of BackupSchedule, CamundaCluster,")
+	require.ErrorContains(t, err, "lacks the CRDs of CamundaClusterPreset, CamundaPlatformConfig,")
 
 	definitions, err := crds.Definitions()
 	require.NoError(t, err)
+	late := slices.IndexFunc(definitions, func(d *apiextensionsv1.CustomResourceDefinition) bool {
+		return d.Spec.Names.Kind == "PointInTimeRestore"
+	})
 	prepared := make(chan error, 1)
 	go func() {
 		_, err := server.New(t.Context(), cluster.Config, opts)
 		prepared <- err
 	}()
-	require.NoError(t, cluster.InstallCRDs(definitions...))
+	require.NoError(t, cluster.InstallCRDs(slices.Delete(slices.Clone(definitions), late, late+1)...))
 	require.NoError(t, <-prepared)
+
+	// Admission does not wait for a kind that only the reconcilers need.
+	gate, err := devgate.Install(t.Context(), cluster.Config, builtin.OperatorVersion)
+	require.NoError(t, err)
+	replica, err := gate.StartReplica(t.Context(), opts)
+	require.NoError(t, err)
+	require.NoError(t, cluster.InstallCRDs(definitions[late]))
+	registration := &plugins.PluginRegistration{ObjectMeta: metav1.ObjectMeta{Name: builtin.Elasticsearch}}
+	cluster.Await(t, registration, func(c *assert.CollectT) { assert.NotEmpty(c, registration.Status.Conditions) })
+	require.NoError(t, replica.Stop())
 }
