@@ -26,7 +26,6 @@ certificates:
   certManager:
     issuerRef: {}
     duration: 2160h
-    renewBefore: 720h
   secret:
     name: ""
     caBundle: ""
@@ -45,6 +44,7 @@ metrics:
     enabled: false
     labels: {}
     interval: 30s
+    tokenSecret: ""
   alerts:
     enabled: false
     labels: {}

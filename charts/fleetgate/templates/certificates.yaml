@@ -52,7 +52,9 @@ spec:
     - {{ include "fleetgate.host" . }}
   usages: [digital signature, server auth]
   duration: {{ $settings.duration }}
-  renewBefore: {{ $settings.renewBefore }}
+  {{- with $settings.renewBefore }}
+  renewBefore: {{ . }}
+  {{- end }}
   privateKey:
     algorithm: ECDSA
     rotationPolicy: Always

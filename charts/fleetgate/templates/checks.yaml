@@ -2,6 +2,9 @@
 {{- if not .Values.image.repository }}
 {{- fail "Set image.repository to where you pushed the image that `make dist` or the Dockerfile builds." }}
 {{- end }}
+{{- if regexMatch "^/|@|:[^/]*$" .Values.image.repository }}
+{{- fail (printf "image.repository is %q. Give it as REGISTRY/NAME, and a tag or a digest in image.tag or image.digest." .Values.image.repository) }}
+{{- end }}
 
 {{- with .Values.certificates }}
 {{- if and (eq .mode "cert-manager") (not ($.Capabilities.APIVersions.Has "cert-manager.io/v1")) }}
@@ -9,6 +12,9 @@
 {{- end }}
 {{- if and (eq .mode "secret") (not (and .secret.name .secret.caBundle)) }}
 {{- fail (printf "certificates.mode=secret needs certificates.secret.name, a TLS Secret for %s, and certificates.secret.caBundle, the PEM of its CA." (include "fleetgate.host" $)) }}
+{{- end }}
+{{- if contains "PRIVATE KEY" .secret.caBundle }}
+{{- fail "certificates.secret.caBundle holds a private key, which the webhook configuration would publish. Give only the CA's certificate." }}
 {{- end }}
 {{- end }}
 

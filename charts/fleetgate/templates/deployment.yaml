@@ -55,6 +55,10 @@ spec:
             - --metrics-port={{ int .Values.metrics.port }}
             - --drain-delay={{ int .Values.webhook.drainSeconds }}s
             - --log-level={{ .Values.logLevel }}
+          env:
+            - name: GOMEMLIMIT
+              valueFrom:
+                resourceFieldRef: {resource: limits.memory, divisor: "1"}
           ports:
             - name: webhook
               containerPort: {{ int .Values.webhook.port }}

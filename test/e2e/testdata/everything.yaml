@@ -13,7 +13,7 @@ certificates:
 webhook: {port: 10260}
 metrics:
   readers: [{kind: ServiceAccount, name: prometheus, namespace: monitoring}]
-  serviceMonitor: {enabled: true, labels: {release: monitoring}}
+  serviceMonitor: {enabled: true, tokenSecret: scraper, labels: {release: monitoring}}
   alerts: {enabled: true, labels: {release: monitoring}}
 rbac:
   catalogReaders: [{kind: Group, name: "system:authenticated"}]
