@@ -11,10 +11,7 @@ import (
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 )
 
-const (
-	oldestMajor          = 14
-	versionChangeRefused = "VersionChangeRefused"
-)
+const oldestMajor = 14
 
 // merge returns the effective spec. Each field that own sets replaces the preset's whole.
 func merge(own, preset core.DatabaseServerSpec, release core.CamundaReleaseSpec) core.DatabaseServerSpec {
@@ -59,6 +56,6 @@ func keepData(spec *core.DatabaseServerSpec, running cnpgSpec) error {
 	if spec.Version == wanted {
 		return nil
 	}
-	return &outcome.WaitError{Reason: versionChangeRefused, Message: fmt.Sprintf(
+	return &outcome.WaitError{Reason: operator.VersionChangeRefused, Message: fmt.Sprintf(
 		"the server runs PostgreSQL %s and cannot change to %s; set version to %q, or create another server", spec.Version, wanted, spec.Version)}
 }

@@ -2,9 +2,11 @@ package elasticsearch
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/fleetgate/fleetgate/controllers/internal/operator"
@@ -63,6 +65,27 @@ func validate(c *core.ElasticsearchCluster) error {
 func supported(version string) bool {
 	v, err := semver.NewVersion(version)
 	return err == nil && (v.Major() == 8 && v.Minor() >= 19 || !v.LessThan(semver.New(9, 2, 0, "", "")))
+}
+
+// keepData holds spec to what the data on disk allows. ECK would too, but its
+// object is gone during a suspension. The error says that the version was too low.
+func keepData(spec *core.ElasticsearchClusterSpec, running eckSpec, claims []corev1.PersistentVolumeClaim, ranVersion string) error {
+	size := running.storageSize()
+	if size == nil {
+		for _, claim := range claims {
+			size = operator.NoSmaller(claim.Spec.Resources.Requests.Storage(), size)
+		}
+	}
+	spec.StorageSize = operator.NoSmaller(spec.StorageSize, size)
+
+	ran, err := semver.NewVersion(ranVersion)
+	wanted := semver.MustParse(string(spec.Version)) // validate has parsed it.
+	if err != nil || !wanted.LessThan(ran) {
+		return nil
+	}
+	spec.Version = core.Version(ranVersion)
+	return &outcome.WaitError{Reason: operator.VersionChangeRefused, Message: fmt.Sprintf(
+		"Elasticsearch has run %s and cannot go back to %s; set version to %q or later", ran, wanted, ranVersion)}
 }
 
 func retains(spec core.ElasticsearchClusterSpec) bool {

@@ -58,7 +58,12 @@ func (r *reconciler) sync(ctx context.Context, secretReader secrets.Reader, repo
 	if err != nil {
 		return 0, err
 	}
-	c.Spec.StorageSize = operator.NoSmaller(c.Spec.StorageSize, current.Spec.storageSize())
+	claims, err := r.claims(ctx, c)
+	if err != nil {
+		return 0, err
+	}
+	// A refused version is reported last: the cluster keeps being managed at the old one.
+	versionRefused := keepData(&c.Spec, current.Spec, claims, stored.Status.Version)
 
 	if err := r.applyCredentials(ctx, secretReader, c); err != nil {
 		return 0, report.Fail(credentialsReady, err)
@@ -71,7 +76,7 @@ func (r *reconciler) sync(ctx context.Context, secretReader secrets.Reader, repo
 	}
 	report.Set(keystore)
 
-	observed, overdue, err := r.run(ctx, c, current, &stored.Status)
+	observed, overdue, err := r.run(ctx, c, current, claims, &stored.Status)
 	if foreign, ok := errors.AsType[*owned.ForeignError](err); ok {
 		return reportBlocked(report, r.grace, stored, foreign), nil
 	}
@@ -89,8 +94,11 @@ func (r *reconciler) sync(ctx context.Context, secretReader secrets.Reader, repo
 		status.True(contractReady, status.Healthy, "SecondaryStorageConfig "+string(c.Spec.SecondaryStorageConfig)+" is in place"),
 		snapshots,
 		operator.Unserved(metricsReady, wantsMetrics(c.Spec), "fleetgate runs no metrics exporter"),
-		operator.NoteBackup(status.Aggregate(workload), snapshots),
 	)
+	if versionRefused != nil {
+		return remaining, versionRefused
+	}
+	report.Set(operator.NoteBackup(status.Aggregate(workload), snapshots))
 	return remaining, nil
 }
 
@@ -145,11 +153,7 @@ func checkKeystore(ctx context.Context, secretReader secrets.Reader, c *core.Ela
 }
 
 // run has ECK run or stop the cluster, and records its version and volumes in observed.
-func (r *reconciler) run(ctx context.Context, c *core.ElasticsearchCluster, current *eckCluster, observed *core.ElasticsearchClusterStatus) (_ metav1.Condition, overdue string, err error) {
-	claims, err := r.claims(ctx, c)
-	if err != nil {
-		return metav1.Condition{}, "", err
-	}
+func (r *reconciler) run(ctx context.Context, c *core.ElasticsearchCluster, current *eckCluster, claims []corev1.PersistentVolumeClaim, observed *core.ElasticsearchClusterStatus) (_ metav1.Condition, overdue string, err error) {
 	observed.Volumes = operator.Volumes(claims)
 	if err := r.keepRetention(ctx, c, claims); err != nil {
 		return metav1.Condition{}, "", err

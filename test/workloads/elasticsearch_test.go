@@ -115,6 +115,23 @@ func TestElasticsearchSuspendsWithoutLosingVolumes(t *testing.T) {
 	assert.Equal(t, password, resumed)
 }
 
+func TestElasticsearchResumesAtItsSizeAndVersion(t *testing.T) {
+	t.Parallel()
+	s := newSpace(t)
+	s.core("ElasticsearchClusterPreset", s.name, "{cluster: {replicas: 1, storageSize: 1Gi}}")
+	es, eck := s.core("ElasticsearchCluster", "es", "{version: 9.2.0, secondaryStorageConfig: es, presetRef: "+s.name+"}"), eckObject(s.name, "es")
+	s.report(eck, "{health: green, version: 9.2.0, observedGeneration: 2}")
+	s.volume("data", "camunda.io/elasticsearch-cluster", "es")
+	s.field(es, "status.version", "9.2.0")
+	s.patch(es, "spec: {suspend: true}")
+	s.ready(es, "True/Suspended")
+
+	s.patch(es, "spec: {suspend: false, version: 8.19.0, storageSize: 512Mi}")
+	s.ready(es, "False/VersionChangeRefused", "has run 9.2.0 and cannot go back to 8.19.0")
+	s.field(eck, "spec.version", "9.2.0")
+	assert.Contains(t, fmt.Sprint(eck.Object["spec"]), "storage:1Gi")
+}
+
 func TestSuspendedElasticsearchKeepsItsRetentionPolicy(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t)

@@ -14,6 +14,9 @@ import (
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 )
 
+// VersionChangeRefused is the reason for a version that the data on the volumes does not allow.
+const VersionChangeRefused = "VersionChangeRefused"
+
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get;list;watch
 
 // Claims returns the volume claims that carry the owner's label, by name.
