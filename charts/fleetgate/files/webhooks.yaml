@@ -114,6 +114,16 @@
     - DELETE
     resources:
     - pluginregistrations
+  - apiGroups:
+    - core.camunda.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - camundaclusterpresets
+    - camundareleases
+    - camundaplatformconfigs
   sideEffects: None
   timeoutSeconds: 10
 - admissionReviewVersions:

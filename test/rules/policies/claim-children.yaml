@@ -45,3 +45,10 @@ cases:
       - delete: {}
       - {delete: {}, as: *collector}
       - {delete: {propagationPolicy: Foreground}, as: *collector, refused: *held}
+  - name: nobody deletes a request in the foreground that keeps its resources
+    steps:
+      - create: {spec: {deletionPolicy: Orphan}}
+      - {delete: {propagationPolicy: Foreground}, refused: {message: Delete the request with --cascade=background}}
+      - {delete: {}, dryRun: true}
+      - delete: {propagationPolicy: Background}
+  - {name: a request that deletes its resources may go in the foreground, delete: {propagationPolicy: Foreground}, dryRun: true}
