@@ -2,6 +2,7 @@ package webhooks
 
 import (
 	"context"
+	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,12 +20,14 @@ func (g *Gate) checkClaim(ctx context.Context, reader client.Reader, w write) ([
 	if err != nil {
 		return nil, err
 	}
+	var unsafe []policy.Violation
 	if old, ok := w.old.(*fleet.CamundaClusterClaim); ok {
 		before, err := gather.Claim(ctx, reader, old)
 		if err != nil {
 			return nil, err
 		}
 		in.Previous = claim.Check(ctx, before).MergedParameters()
+		unsafe = claimChange(before, in)
 	}
 
 	result := claim.Check(ctx, in)
@@ -33,7 +36,7 @@ func (g *Gate) checkClaim(ctx context.Context, reader client.Reader, w write) ([
 		violations = append(violations, schedule.Backups("spec.attachments.backupSchedule.schedule", attachments.BackupSchedule.Schedule)...)
 	}
 	if result.Failure == nil {
-		violations = append(violations, claimedClusterRuns(in)...)
+		violations = slices.Concat(violations, claimedClusterRuns(in), unsafe)
 	}
 	if g.options.Controllers {
 		violations = append(violations, claimActedOn(c)...)
@@ -41,12 +44,16 @@ func (g *Gate) checkClaim(ctx context.Context, reader client.Reader, w write) ([
 	return violations, nil
 }
 
-func claimedClusterRuns(in claim.Input) []policy.Violation {
+func claimedCluster(in claim.Input) cluster.Effective {
 	merge := cluster.Input{Name: in.Claim.Name, Preset: in.Preset, Release: in.Release, Platform: in.PlatformConfig}
 	if in.Claim.Spec.Cluster != nil {
 		merge.Spec = *in.Claim.Spec.Cluster
 	}
-	problems := cluster.Resolve(merge).Problems()
+	return cluster.Resolve(merge)
+}
+
+func claimedClusterRuns(in claim.Input) []policy.Violation {
+	problems := claimedCluster(in).Problems()
 	if len(problems) == 0 {
 		return nil
 	}

@@ -3,30 +3,57 @@ package webhooks
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	"github.com/fleetgate/fleetgate/internal/gather"
 	"github.com/fleetgate/fleetgate/internal/policy"
+	"github.com/fleetgate/fleetgate/internal/policy/claim"
 	"github.com/fleetgate/fleetgate/internal/policy/cluster"
 	"github.com/fleetgate/fleetgate/internal/policy/reference"
 	"github.com/fleetgate/fleetgate/internal/policy/schedule"
 )
 
 // checkCore judges any core.camunda.io object. run says that fleetgate has a use for its kind.
-func (g *Gate) checkCore(ctx context.Context, reader client.Reader, object client.Object, run bool) ([]policy.Violation, error) {
-	violations, err := checkOwnFields(ctx, reader, object)
+func (g *Gate) checkCore(ctx context.Context, reader client.Reader, w write, run bool) ([]policy.Violation, error) {
+	violations, err := checkOwnFields(ctx, reader, w.object)
 	if err != nil {
 		return nil, err
 	}
-	missing, err := gather.Missing(ctx, reader, reference.OfCore(object))
-	violations = append(violations, reference.Violations(missing)...)
+	unsafe, err := checkCoreChange(ctx, reader, w)
+	if err != nil {
+		return nil, err
+	}
+	missing, err := gather.Missing(ctx, reader, reference.OfCore(w.object))
+	violations = slices.Concat(violations, unsafe, reference.Violations(missing))
 	if err != nil || !g.options.Controllers {
 		return violations, err
 	}
-	idle, err := notActedOn(ctx, reader, object, run)
+	idle, err := notActedOn(ctx, reader, w.object, run)
 	return append(violations, advice(policy.NotActedOn, idle)...), err
+}
+
+func deletionImpact(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
+	if w.object != nil {
+		return nil, nil
+	}
+	var impact claim.Impact
+	for c, err := range gather.ClaimsIn(ctx, reader, corev1.NamespaceAll) {
+		var in claim.Input
+		if err == nil {
+			in, err = gather.Claim(ctx, reader, c)
+		}
+		if err != nil {
+			return impact.Warnings(), err
+		}
+		if before, after, named := in.WithAndWithout(w.old); named {
+			impact.Add(ctx, before, after)
+		}
+	}
+	return impact.Warnings(), nil
 }
 
 func notActedOn(ctx context.Context, reader client.Reader, object client.Object, run bool) ([]cluster.Problem, error) {
@@ -58,7 +85,7 @@ func checkOwnFields(ctx context.Context, reader client.Reader, object client.Obj
 
 func clusterRuns(ctx context.Context, reader client.Reader, c *core.CamundaCluster) ([]policy.Violation, error) {
 	in, err := gather.Cluster(ctx, reader, c)
-	if err != nil || c.Spec.PresetRef != "" && in.Preset == nil || c.Spec.ReleaseRef != "" && in.Release == nil {
+	if err != nil || in.Incomplete() {
 		// The cluster's own version wins over whatever is missing.
 		return versionRuns(c.Spec.Version), err
 	}

@@ -42,10 +42,10 @@ var kinds = []kind{
 	{plugins.GroupVersion.WithResource("grants"), &plugins.Grant{}, []rule{referencesExist}, (*Gate).checkGrant, nil},
 	reservations,
 
-	coreKind("camundaclusters", &core.CamundaCluster{}, referencesExist, secretsExist, mergedSpecRuns, fieldsActedOn),
-	coreKind("camundaclusterpresets", &core.CamundaClusterPreset{}, fieldsActedOn),
-	coreKind("camundareleases", &core.CamundaRelease{}, versionSupported),
-	coreKind("camundaplatformconfigs", &core.CamundaPlatformConfig{}, secretsExist, fieldsActedOn),
+	coreKind("camundaclusters", &core.CamundaCluster{}, referencesExist, secretsExist, mergedSpecRuns, clusterCanFollow, fieldsActedOn),
+	coreKind("camundaclusterpresets", &core.CamundaClusterPreset{}, fieldsActedOn, notInUse),
+	coreKind("camundareleases", &core.CamundaRelease{}, versionSupported, notInUse),
+	coreKind("camundaplatformconfigs", &core.CamundaPlatformConfig{}, secretsExist, fieldsActedOn, notInUse),
 	coreKind("secondarystorageconfigs", &core.SecondaryStorageConfig{}, referencesExist, secretsExist),
 	coreKind("objectstorageconfigs", &core.ObjectStorageConfig{}, secretsExist, fieldsActedOn),
 	coreKind("databaseconfigs", &core.DatabaseConfig{}, referencesExist, secretsExist),
@@ -55,7 +55,7 @@ var kinds = []kind{
 	coreKind("elasticsearchclusterpresets", &core.ElasticsearchClusterPreset{}, fieldsActedOn),
 	coreKind("databaseservers", &core.DatabaseServer{}, scheduleParses, referencesExist, fieldsActedOn),
 	coreKind("databaseserverpresets", &core.DatabaseServerPreset{}, scheduleParses, referencesExist, fieldsActedOn),
-	coreKind("databases", &core.Database{}, referencesExist),
+	coreKind("databases", &core.Database{}, referencesExist, dataStays),
 
 	coreKind("camundaoptimizes", &core.CamundaOptimize{}, referencesExist, kindIsRun),
 	coreKind("backupschedules", &core.BackupSchedule{}, scheduleParses, referencesExist, kindIsRun),
@@ -69,14 +69,18 @@ var kinds = []kind{
 
 func coreKind(resource string, prototype client.Object, rules ...rule) kind {
 	run := !slices.Contains(rules, kindIsRun)
-	return kind{
+	k := kind{
 		resource:  core.GroupVersion.WithResource(resource),
 		prototype: prototype,
 		rules:     rules,
 		check: func(g *Gate, ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
-			return g.checkCore(ctx, reader, w.object, run)
+			return g.checkCore(ctx, reader, w, run)
 		},
 	}
+	if slices.Contains(rules, notInUse) {
+		k.impact = deletionImpact
+	}
+	return k
 }
 
 func (k kind) name() string { return kindName(k.prototype) }

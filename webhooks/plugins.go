@@ -18,7 +18,8 @@ func (g *Gate) checkRegistration(ctx context.Context, reader client.Reader, w wr
 	if err != nil {
 		return nil, err
 	}
-	return registration.Check(ctx, in), nil
+	missing, err := gather.Missing(ctx, reader, reference.OfInputs(in.Registration))
+	return append(registration.Check(ctx, in), reference.Violations(missing)...), err
 }
 
 func registrationImpact(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {

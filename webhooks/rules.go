@@ -37,6 +37,9 @@ var (
 	fieldsActedOn    = rule{policy.NotActedOn, "it sets a field that fleetgate validates and does not act on"}
 	kindIsRun        = rule{policy.NotActedOn, "fleetgate validates this kind and does not run it"}
 	claimsUnharmed   = rule{policy.InUse, "an update or a delete would make stored claims fail their check"}
+	notInUse         = rule{policy.InUse, "a delete would make stored claims fail their check"}
+	clusterCanFollow = rule{policy.UnsafeChange, "an update lowers the brokers' version, number, partitions or volumes, skips a minor, or changes their storage class"}
+	dataStays        = rule{policy.UnsafeChange, "an update names another server or database"}
 
 	claimRules = []rule{
 		{policy.NotAllowed, "the Environment does not list the preset or the release"},
@@ -56,6 +59,7 @@ var (
 		referencesExist,
 		{policy.NoSecondaryStorage, "nothing is selected in the section secondary-storage"},
 		mergedSpecRuns,
+		clusterCanFollow,
 		fieldsActedOn,
 	}
 	environmentRules = []rule{
@@ -69,6 +73,7 @@ var (
 		{policy.InvalidTemplate, "a grant template or a metric query does not parse, is past the limits, or has an unknown placeholder"},
 		{policy.UndeclaredOutput, "a placeholder names an output that the registration does not declare"},
 		{policy.SectionMissing, "a section does not exist"},
+		{policy.InvalidReference, "an input reads a section that does not exist"},
 		{policy.OperatorVersionUnsupported, "operatorVersions is not a range, or excludes this operator"},
 		{policy.DefaultConflict, "another registration of the same section has mode Default too"},
 		claimsUnharmed,

@@ -70,12 +70,16 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) error 
 	if in.NamespaceUnknown {
 		return nil // The cache is behind, and the namespace's own event brings the next turn.
 	}
-	in.Previous = plan.Parameters(owner, family.requests)
+	in.Previous, in.RunningVersion = plan.Parameters(owner, family.requests), plan.RunningVersion(owner, family.cluster)
 	checked := claim.Check(ctx, in)
 	if failure := checked.Failure; failure != nil {
+		message := failure.Message
+		if c := family.cluster; c != nil && plan.Owns(owner, c) && c.Spec.Suspend != owner.Spec.Suspend {
+			message += "; until that is fixed, spec.suspend does not reach the cluster"
+		}
 		return r.report(ctx, owner, func(s *fleet.ClaimStatus) {
 			s.ObservedGeneration = owner.Generation
-			status.Set(&s.Conditions, owner.Generation, status.False(status.Ready, string(failure.Reason), failure.Message))
+			status.Set(&s.Conditions, owner.Generation, status.False(status.Ready, string(failure.Reason), message))
 		})
 	}
 	if owner.Status.ResolvedPolicy == nil {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/fleetgate/fleetgate/controllers/status"
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	policy "github.com/fleetgate/fleetgate/internal/policy/cluster"
 )
@@ -29,6 +31,9 @@ func (r *reconciler) converge(ctx context.Context, cluster *core.CamundaCluster,
 	in, err := readInputs(ctx, r.client, cluster)
 	if err != nil {
 		return err
+	}
+	if message := policy.CheckPartitions(out.partitions(), *in.Zeebe.Partitions); message != "" {
+		return &refusal{status.InvalidReference, message + "; set it in the spec, or name a preset with as many"}
 	}
 	permitted := cluster.Annotations[core.AllowVersionDowngradeAnnotation]
 	if reason, message := policy.CheckVersionChange(out.brokerVersions(), in.Version, permitted); reason != "" {
@@ -54,6 +59,7 @@ func (r *reconciler) converge(ctx context.Context, cluster *core.CamundaCluster,
 	keepClaimTemplate(wanted.brokers, out.brokers)
 	if out.stopped {
 		wanted.brokers.Annotations[brokerVersionAnnotation] = policy.RecordedWhileStopped(out.brokerVersions(), in.Version)
+		wanted.brokers.Annotations[partitionsAnnotation] = strconv.Itoa(int(out.partitions()))
 	}
 	recorded := wanted.brokers.Annotations[brokerVersionAnnotation]
 	if holder == "" {

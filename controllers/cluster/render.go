@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"strconv"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +17,7 @@ const (
 	// brokerVersionAnnotation is on the volumes too, which may outlive the cluster.
 	brokerVersionAnnotation = "camunda.io/broker-version"
 	requestedSizeAnnotation = "camunda.io/requested-storage-size"
+	partitionsAnnotation    = "fleetgate.io/partitions"
 )
 
 // manifests is every object of a cluster but its Secrets.
@@ -112,6 +115,7 @@ func (in inputs) statefulSet(p process) *appsv1.StatefulSet {
 	meta.Annotations = map[string]string{
 		brokerVersionAnnotation: string(in.Version),
 		requestedSizeAnnotation: in.Zeebe.StorageSize.String(),
+		partitionsAnnotation:    strconv.Itoa(int(*in.Zeebe.Partitions)),
 	}
 	return &appsv1.StatefulSet{
 		ObjectMeta: meta,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -71,6 +72,15 @@ func (s stored) brokerVersions() []string {
 		versions = append(versions, claim.Annotations[brokerVersionAnnotation])
 	}
 	return versions
+}
+
+// partitions returns the count that the brokers have run with, or 0.
+func (s stored) partitions() int32 {
+	if s.brokers == nil {
+		return 0
+	}
+	count, _ := strconv.ParseInt(s.brokers.Annotations[partitionsAnnotation], 10, 32)
+	return int32(count)
 }
 
 // rollouts returns the state of each workload by its component.

@@ -36,7 +36,7 @@ func Claim(ctx context.Context, reader client.Reader, owner *fleet.CamundaCluste
 	if err != nil {
 		return nil, err
 	}
-	in.Previous = plan.Parameters(owner, stored.requests)
+	in.Previous, in.RunningVersion = plan.Parameters(owner, stored.requests), plan.RunningVersion(owner, stored.cluster)
 	checked := claim.Check(ctx, in)
 
 	r := &Report{Claim: client.ObjectKeyFromObject(owner)}
@@ -84,7 +84,7 @@ func (r *Report) String() string {
 	part("Policy:", r.Policy)
 	part("Waiting:", r.Waits)
 	part("Blocked:", r.Blockers)
-	if len(r.Blockers) == 0 {
+	if len(r.Blockers)+len(r.Waits) == 0 {
 		text.WriteString("\nNothing blocks it.\n")
 	}
 	return text.String()

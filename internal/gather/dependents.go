@@ -24,7 +24,7 @@ func ClaimsOfEnvironment(ctx context.Context, reader client.Reader, environment 
 			return
 		}
 		for _, namespace := range namespaces.Items {
-			for claim, err := range claimsIn(ctx, reader, namespace.Name) {
+			for claim, err := range ClaimsIn(ctx, reader, namespace.Name) {
 				if !yield(claim, err) || err != nil {
 					return
 				}
@@ -37,7 +37,7 @@ func ClaimsOfEnvironment(ctx context.Context, reader client.Reader, environment 
 func ClaimsOfRegistration(ctx context.Context, reader client.Reader, registration string) Claims {
 	selects := func(s fleet.Selection) bool { return s.Registration == registration }
 	return func(yield func(*fleet.CamundaClusterClaim, error) bool) {
-		for claim, err := range claimsIn(ctx, reader, corev1.NamespaceAll) {
+		for claim, err := range ClaimsIn(ctx, reader, corev1.NamespaceAll) {
 			if (err != nil || slices.ContainsFunc(claim.Spec.Plugins, selects)) && !yield(claim, err) {
 				return
 			}
@@ -45,7 +45,8 @@ func ClaimsOfRegistration(ctx context.Context, reader client.Reader, registratio
 	}
 }
 
-func claimsIn(ctx context.Context, reader client.Reader, namespace string) Claims {
+// ClaimsIn reads the claims of one namespace, or of all.
+func ClaimsIn(ctx context.Context, reader client.Reader, namespace string) Claims {
 	return func(yield func(*fleet.CamundaClusterClaim, error) bool) {
 		for next := ""; ; {
 			var page fleet.CamundaClusterClaimList

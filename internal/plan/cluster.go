@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,6 +15,7 @@ import (
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/policy/claim"
 	"github.com/fleetgate/fleetgate/internal/policy/cluster"
+	"github.com/fleetgate/fleetgate/internal/spelling"
 )
 
 // Unfilled returns the steps that have a slot and report no outputs. The cluster is created when there are none.
@@ -59,9 +61,22 @@ func Cluster(in claim.Input, steps Steps, stored *core.CamundaCluster) (*core.Ca
 			}
 		case fills && stored != nil:
 			slot.keep(spec, stored)
+		case fills:
+			// An output may be left out, but some, such as the storage class, cannot be added later.
+			if near := spelling.Closest(slot.Output, slices.Sorted(maps.Keys(outputs))); near != "" && near != slot.Output {
+				return nil, fmt.Errorf("the plugin of %s publishes the output %q; did it mean %q?", step.Section, near, slot.Output)
+			}
 		}
 	}
 	return want, nil
+}
+
+// RunningVersion returns the version that stored reports, if it is the claim's cluster.
+func RunningVersion(owner *fleet.CamundaClusterClaim, stored *core.CamundaCluster) string {
+	if stored == nil || !Owns(owner, stored) || stored.Status.Management == nil {
+		return ""
+	}
+	return stored.Status.Management.Version
 }
 
 // permitsDowngrade passes the claim's permission on until the cluster runs that

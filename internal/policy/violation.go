@@ -48,11 +48,12 @@ const (
 	CannotRun          Reason = "CannotRun"
 	NotActedOn         Reason = "NotActedOn"
 	InUse              Reason = "InUse"
+	UnsafeChange       Reason = "UnsafeChange"
 )
 
 // IsAdvice reports whether the reason is neither a denial nor something missing.
 func (r Reason) IsAdvice() bool {
-	return r == UndeclaredOutput || r == NoSecondaryStorage || r == CannotRun || r == NotActedOn || r == InUse
+	return r == UndeclaredOutput || r == NoSecondaryStorage || r == CannotRun || r == NotActedOn || r == InUse || r == UnsafeChange
 }
 
 // Denies reports whether admission refuses a violation of this reason.

@@ -58,6 +58,21 @@ func TestOnlyAVersionThatHasRunCounts(t *testing.T) {
 	assert.Equal(t, "8.9.0", n.cluster.Status.Management.Version)
 }
 
+func TestAPresetCannotLowerThePartitions(t *testing.T) {
+	t.Parallel()
+	n := newTenant(t)
+	n.apply(`{apiVersion: core.camunda.io/v1, kind: CamundaClusterPreset, metadata: {name: $NS}, spec: {cluster: {zeebe: {partitions: 6}}}}`)
+	n.create(`{gateway: {mode: Embedded}, presetRef: $NS}`)
+	n.awaitHealthy()
+	generation := n.brokers().Generation
+
+	n.change(`spec: {presetRef: null}`)
+	n.await("Ready", "InvalidReference", "zeebe.partitions cannot go from 6 down to 1")
+	assert.Equal(t, generation, n.brokers().Generation)
+	n.change(`spec: {zeebe: {partitions: 6}}`)
+	n.awaitHealthy()
+}
+
 func TestRetainedVolumesRememberTheirVersion(t *testing.T) {
 	t.Parallel()
 	n := newTenant(t)

@@ -89,7 +89,7 @@ func TestAnUnlistedReleaseFreezesTheRequestsAndTheCluster(t *testing.T) {
 	s.patch(s.environment(), "{spec: {releases: null}}")
 	s.awaitCondition(claim, "Ready", unlisted)
 	s.patch(claim, "{spec: {suspend: true, deletionPolicy: Orphan}}")
-	s.awaitCondition(claim, "Ready", unlisted)
+	s.awaitCondition(claim, "Ready", unlisted+"; until that is fixed, spec.suspend does not reach the cluster")
 	s.alive(made, request)
 	assert.EqualValues(t, 1, made.Generation)
 	assert.EqualValues(t, 1, request.Generation)
@@ -154,4 +154,25 @@ func TestALaterSchemaBlocksNothingThatIsThere(t *testing.T) {
 	s.patch(claim, "{spec: {deletionPolicy: Orphan, plugins: [{section: access, registration: $-a, parameters: {size: 9}}]}}")
 	request := s.request("access")
 	s.await(request, func(c *assert.CollectT) { assert.Equal(c, plugins.DeletionPolicyOrphan, request.Spec.DeletionPolicy) })
+}
+
+func TestAReleaseThatTheClusterRefusesReachesNoPlugin(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	claim, made, search := s.order("", s.newElasticsearch()), s.cluster(), s.elasticsearch()
+	s.awaitExists(made)
+	s.patchStatus(made, `{management: {endpoint: "http://gateway:9600", version: 8.9.0, partitions: 1, auth: {method: none}}}`)
+	s.setReady(made, "True", "Healthy", "")
+	s.awaitConditionLike(claim, "Ready", "^True")
+
+	s.release("$-skip", "8.11.0")
+	s.release("$-next", "8.10.0")
+	s.patch(s.environment(), "{spec: {releases: {allowed: [$, $-skip, $-next], default: $-skip}}}")
+	s.await(made, func(c *assert.CollectT) { assert.Equal(c, s.expand("$-skip"), made.Spec.ReleaseRef) })
+	request := s.request("secondary-storage")
+	s.read(t, request)
+	assert.EqualValues(t, 1, request.Generation)
+
+	s.patch(s.environment(), "{spec: {releases: {default: $-next}}}")
+	s.await(search, func(c *assert.CollectT) { assert.Equal(c, s.expand("$-next"), search.Spec.ReleaseRef) })
 }

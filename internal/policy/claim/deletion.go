@@ -17,6 +17,8 @@ func CheckDeletion(in Input) *policy.Violation {
 		return nil
 	}
 	if violations := orphanUnsupported(in); len(violations) > 0 {
+		// The selections are fixed, so only one way out is left.
+		violations[0].Hint = "set spec.deletionPolicy: Delete"
 		return &violations[0]
 	}
 	gone := selectionsWhere(in.Claim, func(s fleet.Selection) bool { return in.Registrations[s.Registration] == nil })

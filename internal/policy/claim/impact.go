@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/policy"
@@ -20,6 +23,21 @@ func (in Input) WithRegistration(name string, registration *plugins.PluginRegist
 		in.Registrations[name] = registration
 	}
 	return in
+}
+
+// WithAndWithout returns the input before and after the deletion of a preset, a
+// release or a platform config, and whether the claim names that object at all.
+func (in Input) WithAndWithout(deleted metav1.Object) (with, without Input, named bool) {
+	with, without = in, in
+	switch deleted := deleted.(type) {
+	case *core.CamundaClusterPreset:
+		with.Preset, without.Preset, named = deleted, nil, deleted.Name == string(in.Claim.Spec.PresetRef)
+	case *core.CamundaRelease:
+		with.Release, without.Release, named = deleted, nil, deleted.Name == in.ReleaseName()
+	case *core.CamundaPlatformConfig:
+		with.PlatformConfig, without.PlatformConfig, named = deleted, nil, deleted.Name == in.PlatformConfigName()
+	}
+	return with, without, named
 }
 
 // Impact collects the claims that a change of policy would harm.

@@ -34,6 +34,8 @@ type Input struct {
 	// its live request, or those of the claim before an update. A schema's
 	// transition rules compare with them, and its problems with them are excused.
 	Previous map[Option]*apiextensionsv1.JSON
+	// RunningVersion is the Camunda version that the claim's cluster reports, if any.
+	RunningVersion string
 }
 
 // An Option identifies a selection within a claim.

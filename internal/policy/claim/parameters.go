@@ -9,6 +9,7 @@ import (
 
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/policy"
+	"github.com/fleetgate/fleetgate/internal/policy/cluster"
 	"github.com/fleetgate/fleetgate/internal/policy/parameters"
 )
 
@@ -25,6 +26,7 @@ const (
 	FromRecordedPolicy Source = "recorded policy"
 	FromClaim          Source = "claim"
 	FromRelease        Source = "release"
+	FromLastRelease    Source = "last release that the cluster took"
 )
 
 // A Parameter is one key of a request's merged parameters.
@@ -99,11 +101,23 @@ func (c *check) merge(r *Request) []policy.Violation {
 
 	r.schema, _ = parameters.SchemaOf(r.registration)
 	if release := c.ReleaseName(); release != "" && r.schema.DeclaresString(releaseParameter) {
-		merged[releaseParameter] = Parameter{releaseParameter, parameters.Encode(release), FromRelease}
+		merged[releaseParameter] = c.release(r, release)
 	}
 	r.Parameters = slices.SortedFunc(maps.Values(merged), func(a, b Parameter) int { return strings.Compare(a.Name, b.Name) })
 	r.merged = true
 	return violations
+}
+
+// release keeps a request on its last release while the cluster refuses the new
+// one, since a plugin may not be able to take its own upgrade back.
+func (c *check) release(r *Request, name string) Parameter {
+	if c.Release != nil && c.RunningVersion != "" {
+		refusal, _ := cluster.CheckVersionChange([]string{c.RunningVersion}, c.Release.Spec.Version, c.Claim.Spec.AllowVersionDowngrade)
+		if previous, _ := parameters.Parse(c.Previous[r.Option()]); refusal != "" && previous[releaseParameter] != nil {
+			return Parameter{releaseParameter, previous[releaseParameter], FromLastRelease}
+		}
+	}
+	return Parameter{releaseParameter, parameters.Encode(name), FromRelease}
 }
 
 func (c *check) policySource(registration, name string) Source {

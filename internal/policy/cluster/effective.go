@@ -22,6 +22,11 @@ type Input struct {
 	Platform *core.CamundaPlatformConfig
 }
 
+// Incomplete reports whether a preset or a release that the spec names is missing.
+func (in Input) Incomplete() bool {
+	return in.Spec.PresetRef != "" && in.Preset == nil || in.Spec.ReleaseRef != "" && in.Release == nil
+}
+
 // Effective is the configuration that a cluster runs with. Its replica counts,
 // modes, broker settings and backup settings are all set. It shares memory with
 // the Input, so it is for reading.

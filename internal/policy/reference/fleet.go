@@ -49,6 +49,16 @@ func OfEnvironment(environment *fleet.Environment) []Reference {
 	return found
 }
 
+// OfInputs lists the sections whose outputs a registration reads.
+func OfInputs(registration *plugins.PluginRegistration) []Reference {
+	var found []Reference
+	for i, input := range registration.Spec.Inputs {
+		name, _ := input.Source()
+		found = append(found, Reference{GroupVersionKind: section, Field: fmt.Sprintf("spec.inputs[%d].from", i), Name: name})
+	}
+	return found
+}
+
 // OfRequest lists a request's section and registration.
 func OfRequest(request *plugins.PluginRequest) []Reference {
 	return []Reference{

@@ -18,9 +18,9 @@ anchors:
             bucket: {retentionDays: {claimEditable: true}}
 given:
   - {apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {fleet.camunda.io/environment: production}}}
-  - {apiVersion: core.camunda.io/v1, kind: CamundaClusterPreset, metadata: {name: small}, spec: {cluster: {}}}
-  - {apiVersion: core.camunda.io/v1, kind: CamundaRelease, metadata: {name: camunda-8-9-0}, spec: {version: 8.9.0}}
-  - {apiVersion: core.camunda.io/v1, kind: CamundaPlatformConfig, metadata: {name: my-platform-config}, spec: {}}
+  - &preset {apiVersion: core.camunda.io/v1, kind: CamundaClusterPreset, metadata: {name: small}, spec: {cluster: {}}}
+  - &release {apiVersion: core.camunda.io/v1, kind: CamundaRelease, metadata: {name: camunda-8-9-0}, spec: {version: 8.9.0}}
+  - &platform {apiVersion: core.camunda.io/v1, kind: CamundaPlatformConfig, metadata: {name: my-platform-config}, spec: {}}
   - &registration
     apiVersion: plugins.camunda.io/v1alpha1
     kind: PluginRegistration
@@ -98,6 +98,17 @@ cases:
     object: *registration
     delete: {}
     warnings: ["would fail their check: shop/orders", 'do not exist: PluginRegistration "bucket"']
+  - name: a preset, a release or a platform config in use is deleted
+    steps:
+      - {object: *preset, delete: {}, dryRun: true, warnings: ["would fail their check: shop/orders", 'CamundaClusterPreset "small"']}
+      - {object: *release, delete: {}, dryRun: true, warnings: ["would fail their check: shop/orders", 'CamundaRelease "camunda-8-9-0"']}
+      - {object: *platform, delete: {}, dryRun: true, warnings: ["would fail their check: shop/orders", 'CamundaPlatformConfig "my-platform-config"']}
+      - {object: &unused {<<: *preset, metadata: {name: unused}}, create: {}}
+      - {object: *unused, delete: {}, warnings: []}
+  - name: a change that the claim's cluster cannot follow
+    steps:
+      - {update: {spec: {cluster: {zeebe: {partitions: 3}}}}, warnings: []}
+      - {update: {spec: {cluster: {zeebe: {partitions: 2}}}}, warnings: ["spec: UnsafeChange: zeebe.partitions cannot go from 3 down to 2"]}
   - name: the Environment is deleted, and the claim can still go
     steps:
       - create: {metadata: {finalizers: [fleet.camunda.io/cleanup]}}

@@ -39,6 +39,25 @@ cases:
         update: {spec: {version: 8.8.9}}
         warnings: ["spec.version: CannotRun: version 8.8.9 is below the supported floor 8.9.0"]
 
+  - name: a preset that takes from the brokers what they have
+    given:
+      - {<<: *preset, spec: {cluster: {zeebe: {replicas: 3, partitions: 6, storageSize: 20Gi, storageClassName: fast}}}}
+    steps:
+      - {create: {spec: {presetRef: triple}}, warnings: []}
+      - {update: {spec: {zeebe: {replicas: 4}}}, dryRun: true, warnings: []}
+      - update: {spec: {presetRef: null}}
+        warnings:
+          - "spec.zeebe.partitions: UnsafeChange: zeebe.partitions cannot go from 6 down to 1"
+          - zeebe.replicas goes from 3 down to 1
+          - cannot move from storage class "fast"
+          - cannot shrink from 20Gi to 10Gi
+  - name: a version that the brokers would refuse
+    steps:
+      - {update: {spec: {version: 8.11.0}}, dryRun: true, warnings: ["spec.version: UnsafeChange: the version cannot skip from 8.9.0 to 8.11.0"]}
+      - {update: {spec: {version: 8.10.0}}, warnings: []}
+      - {update: {spec: {version: 8.9.0}}, dryRun: true, warnings: [goes from 8.10.0 down to 8.9.0]}
+      - {update: {metadata: {annotations: {camunda.io/allow-version-downgrade: 8.9.0}}, spec: {version: 8.9.0}}, warnings: []}
+
   - name: no version
     create: {spec: {version: null}}
     warnings: ["spec.version: CannotRun: version is required"]

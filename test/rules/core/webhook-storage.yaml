@@ -52,3 +52,19 @@ cases:
     object: {apiVersion: core.camunda.io/v1, kind: ObjectStorageConfig, metadata: {name: backups, namespace: shop}}
     create: {spec: {type: AzureBlob, azureBlob: {accountName: shop, container: backups, basePath: camunda}}}
     warnings: ["spec.azureBlob.basePath: NotActedOn"]
+---
+given:
+  - apiVersion: core.camunda.io/v1
+    kind: DatabaseServerConfig
+    metadata: {name: shared, namespace: shop}
+    spec: {engine: postgres, host: postgres.invalid, port: 5432, adminCredentialsSecretRef: {name: superuser}}
+base:
+  apiVersion: core.camunda.io/v1
+  kind: Database
+  metadata: {name: orders, namespace: shop}
+  spec: {serverRef: shared, databaseName: orders}
+cases:
+  - {name: a change that keeps the data, update: {spec: {secondaryStorageConfig: orders}}, warnings: []}
+  - name: another database or server
+    update: {spec: {serverRef: other, databaseName: ordres}}
+    warnings: ["spec.serverRef: UnsafeChange", 'spec.databaseName: UnsafeChange: no data moves from "orders" to "ordres"']

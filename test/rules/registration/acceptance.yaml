@@ -13,6 +13,10 @@ cases:
   - name: sections that do not exist
     create: {spec: {sections: [monitoring, backup-storage, alerting]}}
     warnings: ["spec.sections: SectionMissing: These sections do not exist: monitoring, alerting"]
+  - name: an input from a section that does not exist
+    steps:
+      - {create: {spec: {inputs: [{name: key, from: encryption-key/keyId}]}}, warnings: []}
+      - {update: {spec: {inputs: [{name: key, from: encrypton-key/keyId}]}}, warnings: ["spec.inputs[0].from: InvalidReference"]}
   - name: a range that holds the operator
     steps:
       - {create: {spec: {operatorVersions: ">=0.3.0 <1.0.0"}}, warnings: []}
