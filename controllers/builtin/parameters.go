@@ -99,7 +99,7 @@ func (r *resources) requirements() *corev1.ResourceRequirements {
 }
 
 // quantity refuses what would take for ever to parse, such as 1e-999999999.
-// The schema of the overrides is open, so nothing else has checked it.
+// The schema of resources is open, so nothing else has checked those.
 type quantity struct{ resource.Quantity }
 
 var quantityPattern = regexp.MustCompile(`^"?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?"?$`)

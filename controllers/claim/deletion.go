@@ -51,7 +51,7 @@ func (r *reconciler) finalize(ctx context.Context, owner *fleet.CamundaClusterCl
 		if !controllerutil.ContainsFinalizer(owner, fleet.ClaimFinalizer) {
 			return r.collect(ctx, remaining)
 		}
-		return r.reportDeletion(ctx, owner, string(stop.Reason), stop.Message)
+		return r.reportDeletion(ctx, owner, string(stop.Reason), stop.Message+"; "+stop.Hint)
 	}
 
 	for _, request := range requests {

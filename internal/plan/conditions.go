@@ -15,6 +15,7 @@ import (
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/policy/claim"
+	policy "github.com/fleetgate/fleetgate/internal/policy/cluster"
 )
 
 const (
@@ -35,8 +36,12 @@ func (steps Steps) RequestsReady() metav1.Condition {
 	var pending []string
 	for _, step := range steps.Unfilled() {
 		section := step.Section
-		if answer := step.condition(plugins.ConditionOutputsReady); answer != nil && answer.Status == metav1.ConditionFalse && answer.Message != "" {
+		switch answer := step.condition(plugins.ConditionOutputsReady); {
+		case answer == nil:
+		case answer.Status == metav1.ConditionFalse && answer.Message != "":
 			section += fmt.Sprintf(" (%s: %s)", answer.Reason, answer.Message)
+		case answer.Status == metav1.ConditionTrue && answer.ObservedGeneration == 0:
+			section += " (its plugin sets no observedGeneration in OutputsReady)"
 		}
 		pending = append(pending, section)
 	}
@@ -83,6 +88,8 @@ func ClusterReady(cluster *core.CamundaCluster) metav1.Condition {
 		return status.True(condition, status.Healthy, message)
 	}
 	switch ready.Reason {
+	case policy.VersionDowngradeRefused:
+		return status.False(condition, status.Failing, message+"; the claim's spec.allowVersionDowngrade does that")
 	case status.Creating, status.Updating, status.Degraded, status.Down:
 		return status.False(condition, ready.Reason, message)
 	case status.Scaling, status.Suspending, status.SuspensionHeld, status.PrerequisiteNotMet:

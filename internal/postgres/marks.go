@@ -15,10 +15,12 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
+const markPrefix = "fleetgate: database "
+
 // mark is the comment on a database and its roles. It lives in the server and
 // holds no UID, so it survives a restore of either the server or Kubernetes.
 func (d Database) mark() string {
-	return fmt.Sprintf("fleetgate: database %s of namespace %s", d.Name, d.Namespace)
+	return markPrefix + d.Name + " of namespace " + d.Namespace
 }
 
 // found says which parts of a Database exist already.
@@ -51,11 +53,11 @@ func (d Database) inspect(ctx context.Context, conn *pgx.Conn) (found, error) {
 
 	switch {
 	case databaseExists && databaseMark != d.mark() && !vouchedFor:
-		return found{}, d.refuse("database", d.Name)
+		return found{}, d.refuse("database", d.Name, databaseMark)
 	case ownerExists && ownerMark != d.mark():
-		return found{}, d.refuse("role", d.Name)
+		return found{}, d.refuse("role", d.Name, ownerMark)
 	case backupExists && backupMark != d.mark() && d.Backup.Enabled:
-		return found{}, d.refuse("role", d.Backup.Name)
+		return found{}, d.refuse("role", d.Backup.Name, backupMark)
 	}
 	return found{database: databaseExists, owner: ownerExists, backup: backupMark == d.mark()}, nil
 }
@@ -74,7 +76,11 @@ func (d Database) reserved(admin string) string {
 	return ""
 }
 
-func (d Database) refuse(kind, name string) error {
+func (d Database) refuse(kind, name, comment string) error {
+	// The backup role of one database can have the name of another's owner.
+	if strings.HasPrefix(comment, markPrefix) && !strings.HasPrefix(comment, markPrefix+d.Name+" ") {
+		return &RefusedError{fmt.Sprintf("%s %q serves another Database; choose another databaseName", kind, name)}
+	}
 	return &RefusedError{fmt.Sprintf(
 		"%s %q exists on the server and was not created for this Database; choose another databaseName, "+
 			"or hand the %s over with: COMMENT ON %s %s IS %s",

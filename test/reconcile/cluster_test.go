@@ -133,6 +133,12 @@ func TestAnOutputThatCannotBeUsedIsAnError(t *testing.T) {
 	s.publish("cloud-identity", "{serviceAccountAnnotations: role}")
 	s.awaitCondition(claim, "ClusterReady", `False Error: the output serviceAccountAnnotations of cloud-identity is not a JSON object of strings: "role"`)
 	s.absent(s.cluster())
+	s.publish("cloud-identity", "{serviceAccountAnnotations: null, serviceAccountAnotations: '{}'}")
+	s.awaitConditionLike(claim, "ClusterReady", `^False Error: .* publishes the output "serviceAccountAnotations"; did it mean`)
+	s.absent(s.cluster())
+	s.patchStatus(s.request("cloud-identity"), `{outputs: {serviceAccountAnotations: null},
+  conditions: [{type: OutputsReady, status: "True", reason: Healthy, message: "", lastTransitionTime: "2026-01-01T00:00:00Z"}]}`)
+	s.awaitConditionLike(claim, "RequestsReady", "its plugin sets no observedGeneration")
 }
 
 func TestAClusterOfAnotherOwnerIsLeftAlone(t *testing.T) {

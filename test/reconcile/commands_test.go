@@ -169,8 +169,6 @@ Policy:
 
 Waiting:
   my-cluster-volume-encryption has no answer, and PluginRegistration $-volumes is not Ready: see that its plugin runs
-
-Nothing blocks it.
 `), s.plan(claim).String())
 
 	s.apply("{apiVersion: core.camunda.io/v1, kind: CamundaCluster, metadata: {name: my-cluster}, spec: {platformConfigRef: $, storageRef: theirs}}")
@@ -193,7 +191,7 @@ func TestPlanTellsAClusterThatRefusesFromOneThatWaits(t *testing.T) {
 
 	s.setReady(made, "False", "VersionDowngradeRefused", "too low")
 	s.awaitConditionLike(claim, "Ready", "VersionDowngradeRefused")
-	assert.Equal(t, []string{"the cluster is not ready: VersionDowngradeRefused: too low"}, s.plan(claim).Blockers)
+	assert.Equal(t, []string{"the cluster is not ready: VersionDowngradeRefused: too low; the claim's spec.allowVersionDowngrade does that"}, s.plan(claim).Blockers)
 
 	claim.Spec.AllowVersionDowngrade = "8.9.0"
 	claim.Generation++

@@ -119,7 +119,7 @@ func TestOrphanStopsAtAnOptionThatDoesNotSupportIt(t *testing.T) {
 
 			remove(s, claim)
 			s.awaitDeleting(claim)
-			s.awaitCondition(claim, "Ready", "False "+orphanUnsupported)
+			s.awaitCondition(claim, "Ready", "False "+orphanUnsupported+"; set spec.deletionPolicy: Delete")
 			s.alive(s.cluster(), s.request("secondary-storage"), s.request("access"))
 
 			s.patch(claim, "{spec: {deletionPolicy: Delete}}")
@@ -138,7 +138,7 @@ func TestOrphanStopsAtAnOptionThatIsGone(t *testing.T) {
 	s.awaitConditionLike(claim, "Ready", "^False InvalidReference")
 	s.delete(claim)
 	s.awaitCondition(claim, "Ready", "False NotAllowed: the deletion policy is Orphan, and the claim cannot tell that these registrations "+
-		`support it, because they do not exist: PluginRegistration "$-a" of section "access"`)
+		`support it, because they do not exist: PluginRegistration "$-a" of section "access"; install them again, or set spec.deletionPolicy: Delete`)
 	s.alive(s.request("access"))
 	s.option("a", "access", "")
 	s.awaitGone(claim)

@@ -126,7 +126,7 @@ func TestDatabaseRefusesWhatItDidNotCreate(t *testing.T) {
 		"legacy":     `database "legacy" exists`,
 		"person":     `role "person" exists`,
 		"shop":       `role "shop_backup" exists`,
-		"app_backup": `role "app_backup" exists`,
+		"app_backup": `role "app_backup" serves another Database`,
 		"pg_monitor": "reserves the role name",
 		"public":     "reserves the role name",
 	} {

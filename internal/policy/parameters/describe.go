@@ -13,12 +13,15 @@ var (
 	// inBody is how the OpenAPI validator names the field once more.
 	inBody    = regexp.MustCompile(`^\S* in body `)
 	wrongType = regexp.MustCompile(`^(must be of type \S+): "(array|boolean|integer|null|number|object|string)"$`)
+	// quantity finds Kubernetes' pattern for quantities, which tells a reader nothing.
+	quantity = regexp.MustCompile(`^should match '.*\[KMGTPE\]i.*'$`)
 )
 
 // Describe says plainly what an error of the schema libraries finds wrong. Their
 // own text starts with a label such as "Invalid value", and so does a denial.
 func Describe(err *field.Error) string {
 	detail := inBody.ReplaceAllString(err.Detail, "")
+	detail = quantity.ReplaceAllString(detail, "must be a quantity such as 10Gi")
 	if match := wrongType.FindStringSubmatch(detail); match != nil {
 		return match[1] + ", not " + match[2]
 	}

@@ -132,7 +132,7 @@ cases:
         refused:
           - {field: "spec.plugins[0].parameters.overrides.replica", message: 'the schema has no such name; did you mean "replicas"?'}
           - {field: "spec.plugins[0].parameters.overrides.replicas", message: greater than or equal to 1}
-          - {field: "spec.plugins[0].parameters.overrides.storageSize", message: should match}
+          - {field: "spec.plugins[0].parameters.overrides.storageSize", message: must be a quantity such as 10Gi}
       - create:
           spec:
             plugins:
