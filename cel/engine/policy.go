@@ -68,6 +68,9 @@ func CheckPolicy(object *unstructured.Unstructured) error {
 	if _, err := config.Add(object); err != nil {
 		return err
 	}
+	if err := checkFields(object, config); err != nil {
+		return fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
+	}
 	policies, err := newPolicies(config)
 	for _, p := range policies {
 		if err := errors.Join(append(p.compiled().faults, p.compiled().err)...); err != nil {
