@@ -136,6 +136,7 @@ func splitPath(path string) []string {
 // expression is CEL over one state, or over a step.
 type expression struct {
 	Position
+	source  string
 	program cel.Program
 }
 
@@ -150,11 +151,12 @@ func (d *decoder) expression(node *yaml.Node, what string, overSteps bool) *expr
 	if tag := resolve(node).Tag; strings.HasPrefix(tag, "!") && !strings.HasPrefix(tag, "!!") {
 		d.failf(node, "%s starts with !, which YAML reads as a tag; quote it", what)
 	}
-	program, err := compileExpression(d.text(node, what), overSteps)
+	source := d.text(node, what)
+	program, err := compileExpression(source, overSteps)
 	if err != nil {
 		d.failf(node, "%s: %v", what, err)
 	}
-	return &expression{d.position(node), program}
+	return &expression{d.position(node), source, program}
 }
 
 func compileExpression(source string, overSteps bool) (cel.Program, error) {

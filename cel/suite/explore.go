@@ -98,7 +98,7 @@ func (x *Exploration) Run(ctx context.Context, e *engine.Engine, maxStates int) 
 	if err != nil {
 		return nil, fmt.Errorf("start: %w", err)
 	}
-	if err := x.fields.check(rules, start); err != nil {
+	if err := cmp.Or(x.fields.check(rules, start), x.checkPaths(rules.Structural())); err != nil {
 		return nil, err
 	}
 
@@ -113,6 +113,9 @@ func (x *Exploration) Run(ctx context.Context, e *engine.Engine, maxStates int) 
 		if err := s.expand(ctx, s.states[i]); err != nil {
 			return nil, err
 		}
+	}
+	if s.Admitted == 0 && len(s.Violations) == 0 {
+		return nil, s.firstRefusal(ctx, start)
 	}
 	s.States = len(s.states)
 	objects := make([]any, len(s.states))
@@ -134,6 +137,21 @@ func (t *fieldTree) check(rules *schema.Schema, start *unstructured.Unstructured
 		}
 	}
 	return nil
+}
+
+// firstRefusal says why a search never left its start.
+func (s *search) firstRefusal(ctx context.Context, start *unstructured.Unstructured) error {
+	first := s.exploration.fields.moves(start.Object, s.hasStatus)[0]
+	outcome, err := s.session.Write(ctx, first.dryRun())
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("no write was admitted, so nothing was explored; the first, %s, was refused:%s",
+		compact(difference(start.Object, first.object)), indented(outcome.Causes))
+}
+
+func (m move) dryRun() Write {
+	return Write{Verb: Update, Subresource: m.subresource, Object: &unstructured.Unstructured{Object: m.object}, DryRun: true}
 }
 
 // expand tries every write from one state.
@@ -186,7 +204,7 @@ func (s *search) try(ctx context.Context, from *state, m move) (Outcome, error) 
 	if s.rules.Default(defaulted); s.rules.BreaksTransition(ctx, defaulted, from.object.Object) {
 		return Outcome{}, nil
 	}
-	return s.session.Write(ctx, Write{Verb: Update, Subresource: m.subresource, Object: &unstructured.Unstructured{Object: m.object}, DryRun: true})
+	return s.session.Write(ctx, m.dryRun())
 }
 
 // reach returns the state of an object, or nil if it would be one too many.

@@ -107,11 +107,16 @@ func TestABadExplorationIsAnError(t *testing.T) {
 		"fields: {'spec.parts[0]': [a]}":       "give whole lists",
 		"fields: {a" + many + ", b" + many + ", c" + many + ", d" + many + ", e" + many + ", f" + many + "}": "more than 100000 writes",
 
-		sizes + "invariants: [{name: a}]":                         "either state or step",
-		sizes + "invariants: [{name: a, state: self == oldSelf}]": "undeclared reference to 'oldSelf'",
-		sizes + "goal: self.spec.size":                            "gives a int, not a bool",
-		sizes + "goal: self.status.phase == 'a'":                  "cases.yaml:3: no such key: status",
-		sizes + "goal: !has(self.status)":                         "quote it",
+		sizes + "invariants: [{name: a}]":                                            "either state or step",
+		sizes + "invariants: [{name: a, state: self == oldSelf}]":                    "undeclared reference to 'oldSelf'",
+		sizes + "goal: self.spec.size":                                               "gives a int, not a bool",
+		sizes + "goal: self.status.phase == 'a'":                                     "cases.yaml:3: no such key: status",
+		sizes + "goal: has(self.spec.sise)":                                          `cases.yaml:3: self.spec has no field "sise"; did you mean "size"?`,
+		sizes + "label: self.metadata.?nmae.orValue('')":                             `no field "nmae"`,
+		sizes + "goal: self.spec.parts.all(p, has(p.name))":                          `p has no field "name"`,
+		sizes + `invariants: [{name: a, step: "oldSelf.?spec[?'sise'].hasValue()"}]`: `no field "sise"`,
+		"fields: {spec.size: ['1']}":                                                 "the first, {\"spec\":{\"size\":\"1\"}}, was refused:\n    Invalid value",
+		sizes + "goal: !has(self.status)":                                            "quote it",
 	} {
 		_, err := explore(t, e, text, 9)
 		assert.ErrorContains(t, err, want, text)
