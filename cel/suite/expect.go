@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-var ruleCrash = regexp.MustCompile(` (evaluating rule|signature for rule|limit for rule): `)
+var (
+	ruleCrash    = regexp.MustCompile(` (evaluating rule|signature for rule|limit for rule): `)
+	unknownField = regexp.MustCompile(`(^|strict decoding error: )unknown field "`)
+)
 
 type expectation struct {
 	refusals   []Cause
@@ -61,6 +64,10 @@ func (c Cause) matches(got Cause) bool {
 		if c.Message == "" || strings.Contains(got.Message[crash[1]:], c.Message) {
 			return false
 		}
+	}
+	// The refusal of a misspelt field quotes most of the name that was meant.
+	if unknownField.MatchString(got.Message) && !strings.Contains(c.Message, "unknown field") {
+		return false
 	}
 	return (c.Field == "" || c.Field == got.Field) && strings.Contains(got.Message, c.Message)
 }

@@ -83,10 +83,13 @@ func (p *playback) step(ctx context.Context, s step) error {
 	if faults := s.want.faults(outcome); len(faults) > 0 {
 		return errors.New(strings.Join(faults, "\n"))
 	}
-	if s.verb == Create && s.object == nil && !s.dryRun && outcome.Stored != nil {
+	if outcome.Stored == nil {
+		return nil
+	}
+	if s.verb == Create && s.object == nil && !s.dryRun {
 		p.subject = outcome.Stored
 	}
-	return nil
+	return p.vacuous(s, outcome.Stored)
 }
 
 func (p *playback) objectOf(ctx context.Context, s step) (*unstructured.Unstructured, error) {
