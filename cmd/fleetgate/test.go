@@ -15,6 +15,7 @@ import (
 
 	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/cel/suite"
+	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/internal/ruleset"
 	"github.com/fleetgate/fleetgate/internal/testreport"
 )
@@ -48,7 +49,7 @@ measure the rules of --crds if it is given, and else fleetgate's own.`,
 			if len(paths) == 0 {
 				paths = []string{"test/rules"}
 			}
-			return f.test(cmd, paths)
+			return f.withGlobHint(f.test(cmd, paths), paths)
 		},
 	}
 	flags := cmd.Flags()
@@ -61,7 +62,7 @@ measure the rules of --crds if it is given, and else fleetgate's own.`,
 	flags.Float64Var(&f.minCoverage, "min-coverage", 0, "fail if a smaller percentage of the rules is covered; implies --coverage")
 	flags.StringVar(&f.html, "html", "", "write each rule with its cases to this HTML file; implies --coverage")
 	flags.BoolVar(&f.mutate, "mutate", false, "fail if a small change to a rule goes unnoticed; implies --coverage")
-	flags.StringVar(&f.rules, "rules", "", "measure only the rules whose kind, group, field, policy or message matches this regular expression")
+	flags.StringVar(&f.rules, "rules", "", `measure only the rules whose "Kind.group field", "policy NAME" or message matches this regular expression`)
 	flags.BoolVar(&f.schema, "schema", false, "print the JSON Schema of case files and exit")
 	for _, inProcess := range []string{"coverage", "min-coverage", "html", "mutate", "rules"} {
 		cmd.MarkFlagsMutuallyExclusive("cluster", inProcess)
@@ -93,6 +94,22 @@ func (f testFlags) test(cmd *cobra.Command, paths []string) error {
 	}
 	if err == nil && !report.OK() {
 		return exitRefused
+	}
+	return err
+}
+
+// withGlobHint explains a run that failed since a shell gave --crds only the first file of a glob.
+func (f testFlags) withGlobHint(err error, paths []string) error {
+	if err == nil || errors.Is(err, exitRefused) || len(f.crds) == 0 {
+		return err
+	}
+	for _, path := range paths {
+		if !manifest.HasExtension(path) || slices.Contains(f.crds, path) {
+			continue
+		}
+		if _, readErr := ruleset.Definitions([]string{path}, nil); readErr == nil {
+			return fmt.Errorf("%w; %s was taken for a file of cases, since --crds takes one path: give it the directory, not a glob", err, path)
+		}
 	}
 	return err
 }

@@ -4,7 +4,6 @@ package ruleset
 import (
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -58,26 +57,16 @@ func Definitions(paths []string, stdin io.Reader) ([]*unstructured.Unstructured,
 	return objects, err
 }
 
-// CRDs reads the CRDs under paths without judging them. Finding none is an
-// error, and so is finding two of one name that differ.
+// CRDs reads the CRDs under paths without judging them. Finding none is an error.
 func CRDs(paths []string, stdin io.Reader) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	_, config, err := read(paths, stdin)
 	if err != nil {
 		return nil, err
 	}
-	var crds []*apiextensionsv1.CustomResourceDefinition
-	byName := map[string]*apiextensionsv1.CustomResourceDefinition{}
-	for _, crd := range config.CRDs {
-		if twin := byName[crd.Name]; twin == nil {
-			byName[crd.Name], crds = crd, append(crds, crd)
-		} else if !reflect.DeepEqual(twin.Spec, crd.Spec) {
-			return nil, fmt.Errorf("%s holds two different CRDs named %s; give a path with one of them", strings.Join(paths, ", "), crd.Name)
-		}
-	}
-	if len(crds) == 0 {
+	if len(config.CRDs) == 0 {
 		return nil, fmt.Errorf("no CRD in %s", strings.Join(paths, ", "))
 	}
-	return crds, nil
+	return config.CRDs, nil
 }
 
 func read(paths []string, stdin io.Reader) (used []*unstructured.Unstructured, config engine.Config, err error) {
