@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -134,6 +135,9 @@ func (e *Engine) Schema(gvk runtimeschema.GroupVersionKind) (*schema.Schema, err
 	}
 	return k.schema, nil
 }
+
+// Kinds lists the kinds that a CRD defines, in no order.
+func (e *Engine) Kinds() []runtimeschema.GroupKind { return slices.Collect(maps.Keys(e.kinds)) }
 
 // CRD returns the definition of that name, or nil. It must not be changed.
 func (e *Engine) CRD(name string) (*apiextensionsv1.CustomResourceDefinition, error) {

@@ -25,7 +25,7 @@ tightened. It writes nothing.`,
 			if err != nil {
 				return err
 			}
-			cluster, err := connect()
+			cluster, _, err := connect()
 			if err != nil {
 				return err
 			}

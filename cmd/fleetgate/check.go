@@ -60,7 +60,7 @@ version of it. Only then do the rules about what may change run.`,
 	flags.BoolVar(&f.status, "status", false, "judge the objects as writes to their status")
 	flags.StringArrayVar(&f.context, "context", nil, "file or directory of objects to read but not judge; may be repeated")
 	flags.BoolVar(&f.cluster, "cluster", false, "read other objects, earlier versions, CRDs and policies from the cluster of your kubeconfig")
-	flags.StringVarP(&f.namespace, "namespace", "n", "default", "the namespace of manifests that name none")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", `the namespace of manifests that name none (default: the kubeconfig's with --cluster, else "default")`)
 	flags.Var(&f.enforcement, "enforcement", "the mode that the cluster's fleetgate runs in")
 	cmd.MarkFlagsMutuallyExclusive("old", "base")
 	cmd.MarkFlagsMutuallyExclusive("context", "cluster")
@@ -95,6 +95,9 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 		return fmt.Errorf("--old: %w", err)
 	}
 	defer old.Close()
+	if len(f.old) > 0 && !slices.ContainsFunc(old.Sources, holdsObject) {
+		return errors.New("--old holds no object, as when the command that renders it fails; leave it out if every object is new")
+	}
 	context, err := manifest.Open(f.context, cmd.InOrStdin())
 	if err != nil {
 		return fmt.Errorf("--context: %w", err)
@@ -102,14 +105,26 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) error {
 	defer context.Close()
 	request.Old, request.Context = old.Sources, context.Sources
 	if f.cluster {
-		if request.Cluster, err = connect(); err != nil {
+		var namespace string
+		if request.Cluster, namespace, err = connect(); err != nil {
 			return fmt.Errorf("--cluster: %w", err)
 		}
+		request.Namespace = cmp.Or(request.Namespace, namespace)
 	}
 	return f.report(cmd, func(write func(report.Result) error, progress func(done, total int)) error {
 		request.Progress = progress
 		return check.Files(cmd.Context(), request, write)
 	})
+}
+
+// holdsObject counts a broken document too, which is reported later.
+func holdsObject(source manifest.Source) bool {
+	for document := range source.Documents() {
+		if !document.Foreign {
+			return true
+		}
+	}
+	return false
 }
 
 // openBase also returns the paths that are left to read: one that the change deletes is no mistake.

@@ -41,7 +41,7 @@ func readOnly(t *testing.T, config *rest.Config) {
 	t.Cleanup(server.Close)
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
-		CurrentContext: "test", Contexts: map[string]*clientcmdapi.Context{"test": {Cluster: "test"}},
+		CurrentContext: "test", Contexts: map[string]*clientcmdapi.Context{"test": {Cluster: "test", Namespace: "shop"}},
 		Clusters: map[string]*clientcmdapi.Cluster{"test": {Server: server.URL}},
 	}, path))
 	t.Setenv("KUBECONFIG", path)
@@ -103,6 +103,21 @@ spec:
 		input := stream(gadget("g000", "size: 1"), with(ordersClaim, "shop", "strict", "small", "large"), reservationOf("d", "two"), storage)
 		results := resultsOf(t, input, "check", "--cluster")
 		assert.Equal(t, []string{"g000 update refused spec.size", "orders create refused spec.presetRef", "d create refused spec.bucket", "search update admitted"}, verdicts(results))
+	})
+
+	t.Run("namespaces and kinds", func(t *testing.T) {
+		unplaced := with(gadget("g000", "size: 1"), ", namespace: shop", "")
+		assert.Equal(t, []string{"g000 update refused spec.size"}, verdicts(resultsOf(t, unplaced, "check", "--cluster")))
+		results := resultsOf(t, stream(unplaced, with(gadget("a", ""), "Gadget", "Sprocket")), "check", "--cluster", "-n", "absent")
+		assert.Equal(t, []string{"g000 create admitted", "a refused kind"}, verdicts(results))
+		assert.Contains(t, said(results[0]), `have the namespace "absent"`)
+	})
+
+	t.Run("git holds what the cluster does not", func(t *testing.T) {
+		committed(t, fileTree{"g.yaml": gadget("never", "size: 11"), "gone.yaml": stream(reservationOf("z", "nine"), gadgetPolicy)})
+		fileTree{"g.yaml": gadget("never", "size: 7"), "gone.yaml": ""}.write(t, ".")
+		assert.Equal(t, []string{"never create admitted", "z delete skipped", "odd delete skipped", "odd delete skipped"},
+			verdicts(resultsOf(t, "", "check", ".", "--base", "main", "--cluster")))
 	})
 
 	t.Run("audit", func(t *testing.T) {

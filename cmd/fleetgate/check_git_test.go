@@ -23,19 +23,23 @@ func TestCheckAgainstGit(t *testing.T) {
 		before, change fileTree
 		want           []string
 	}{
-		"a changed selection":      {change: fileTree{"apps/claim.yaml": reselects}, want: []string{"orders update refused spec.plugins"}},
-		"moved and changed":        {change: fileTree{"apps/claim.yaml": "", "apps/new/name.yaml": reselects}, want: []string{"orders update refused spec.plugins"}},
-		"a new object":             {change: fileTree{"apps/r.yaml": reservation}, want: []string{claimStays, "a create admitted"}},
-		"the last object removed":  {change: fileTree{"apps/claim.yaml": "", "apps": ""}, want: []string{"orders delete admitted"}},
-		"a dropped reservation":    {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": ""}, []string{claimStays, "a delete refused"}},
-		"dropped from a file":      {fileTree{"apps/claim.yaml": stream(protected, ordersClaim)}, fileTree{"apps/claim.yaml": ordersClaim}, []string{claimStays, "kept delete refused"}},
-		"moved out of the path":    {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "infra/r.yaml": reservation}, []string{claimStays}},
-		"moved into the path":      {fileTree{"infra/r.yaml": reservation}, fileTree{"infra/r.yaml": "", "apps/r.yaml": reservationOf("a", "two")}, []string{claimStays, "a update refused spec"}},
-		"a twin outside the path":  {fileTree{"apps/r.yaml": reservation, "other/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "other/r.yaml": reservation + "# edited\n"}, []string{claimStays, "a delete refused"}},
-		"an edited Helm template":  {fileTree{"apps/c/Chart.yaml": "name: c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation + "# edited\n"}, []string{claimStays, "skipped"}},
-		"a dropped Helm template":  {fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/templates/r.yaml": ""}, []string{claimStays, "a delete refused"}},
-		"broken is not removed":    {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": reservation + "  x: ["}, []string{claimStays, "refused"}},
-		"a removed policy is gone": {fileTree{"apps/p.yaml": stream(shopNamespace, stagingEnvironment)}, fileTree{"apps/p.yaml": shopNamespace, "apps/claim.yaml": with(ordersClaim, "orders", "next", "small", "large")}, []string{"next create admitted", "shop update skipped", "orders delete admitted", "staging delete admitted"}},
+		"a changed selection":        {change: fileTree{"apps/claim.yaml": reselects}, want: []string{"orders update refused spec.plugins"}},
+		"moved and changed":          {change: fileTree{"apps/claim.yaml": "", "apps/new/name.yaml": reselects}, want: []string{"orders update refused spec.plugins"}},
+		"a new object":               {change: fileTree{"apps/r.yaml": reservation}, want: []string{claimStays, "a create admitted"}},
+		"the last object removed":    {change: fileTree{"apps/claim.yaml": "", "apps": ""}, want: []string{"orders delete admitted"}},
+		"a dropped reservation":      {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": ""}, []string{claimStays, "a delete refused"}},
+		"dropped from a file":        {fileTree{"apps/claim.yaml": stream(protected, ordersClaim)}, fileTree{"apps/claim.yaml": ordersClaim}, []string{claimStays, "kept delete refused"}},
+		"moved out of the path":      {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "infra/r.yaml": reservation}, []string{claimStays}},
+		"moved into the path":        {fileTree{"infra/r.yaml": reservation}, fileTree{"infra/r.yaml": "", "apps/r.yaml": reservationOf("a", "two")}, []string{claimStays, "a update refused spec"}},
+		"a twin outside the path":    {fileTree{"apps/r.yaml": reservation, "other/r.yaml": reservation}, fileTree{"apps/r.yaml": "", "other/r.yaml": reservation + "# edited\n"}, []string{claimStays, "a delete refused"}},
+		"an edited Helm template":    {fileTree{"apps/c/Chart.yaml": "name: c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation + "# edited\n"}, []string{claimStays, "skipped"}},
+		"a dropped Helm template":    {fileTree{"apps/c/Chart.yaml": "# c", "apps/c/templates/r.yaml": reservation}, fileTree{"apps/c/templates/r.yaml": ""}, []string{claimStays, "a delete refused"}},
+		"moved into hiding":          {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": "", ".archive/r.yaml": reservation}, []string{claimStays, "a delete refused"}},
+		"removed outside the path":   {fileTree{"infra/r.yaml": reservation}, fileTree{"infra/r.yaml": ""}, []string{claimStays, "a delete skipped"}},
+		"a dropped patch":            {fileTree{"apps/kustomization.yaml": "patchesStrategicMerge: [r.yaml]", "apps/r.yaml": reservation}, fileTree{"apps/kustomization.yaml": "", "apps/r.yaml": ""}, []string{claimStays}},
+		"a removed admission policy": {fileTree{"apps/d.yaml": stream(gadgetCRD, with(gadgetPolicy, "namespaceSelector", "# "))}, fileTree{"apps/d.yaml": stream(gadgetCRD, gadget("a", "size: 7"))}, []string{claimStays, "gadgets.example.com update admitted", "a create admitted", "odd delete skipped", "odd delete skipped"}},
+		"broken is not removed":      {fileTree{"apps/r.yaml": reservation}, fileTree{"apps/r.yaml": reservation + "  x: ["}, []string{claimStays, "refused"}},
+		"a removed policy is gone":   {fileTree{"apps/p.yaml": stream(shopNamespace, stagingEnvironment)}, fileTree{"apps/p.yaml": shopNamespace, "apps/claim.yaml": with(ordersClaim, "orders", "next", "small", "large")}, []string{"next create admitted", "shop update skipped", "orders delete admitted", "staging delete admitted"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := fileTree{"apps/claim.yaml": ordersClaim, "README.md": "text"}
@@ -51,6 +55,19 @@ func TestCheckAgainstGit(t *testing.T) {
 			assert.Equal(t, tc.want, verdicts(resultsOf(t, "", "check", "apps", "--base", "main")))
 		})
 	}
+}
+
+func TestCheckFindsRemovalsThatThePathsNoLongerName(t *testing.T) {
+	committed(t, fileTree{"prod/claim.yaml": ordersClaim, "prod/ns.yaml": shopNamespace, "prod/r.yaml": reservationOf("a", "one")})
+	last := func(paths ...string) string {
+		all := verdicts(resultsOf(t, "", append([]string{"check", "--base", "main"}, paths...)...))
+		return all[len(all)-1]
+	}
+	git(t, "rm", "prod/r.yaml")
+	assert.Equal(t, "a delete refused", last("prod/claim.yaml", "prod/ns.yaml"))
+	assert.Equal(t, "a delete skipped", last("prod/claim.yaml"))
+	git(t, "mv", "prod", "live")
+	assert.Equal(t, "a delete refused", last("live"))
 }
 
 func TestCheckStartsWhereTheBranchLeftItsBase(t *testing.T) {

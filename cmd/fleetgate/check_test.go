@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -101,7 +102,7 @@ func TestCheckVerdicts(t *testing.T) {
 		},
 		"the stored owner keeps its bucket": {
 			input: stream(reservationOf("a", "one"), reservationOf("b", "one")), files: fileTree{"--old": reservationOf("a", "one")},
-			want: []string{"a update admitted", "b create refused spec.bucket"},
+			want: []string{"a update admitted", "b create refused spec.bucket"}, says: "outside the inputs",
 		},
 		"two owners under one name": {
 			input: stream(reservationOf("a", "one"), with(reservationOf("a", "one"), "fleetName: a", "fleetName: b")),
@@ -111,6 +112,9 @@ func TestCheckVerdicts(t *testing.T) {
 		"a CRD and a policy among the inputs": {
 			input: stream(gadget("a", "size: 7"), gadget("b", "size: 11"), gadgetPolicy, gadgetCRD), files: fileTree{"--context": shopNamespace},
 			want: []string{"a create refused", "b create refused spec", "odd create skipped", "odd create skipped", "gadgets.example.com create admitted"},
+		},
+		"--crds counts over the context and the old": {
+			input: gadget("a", "size: 1, note: new"), files: fileTree{"--crds": gadgetCRD, "--context": noteless, "--old": noteless}, want: []string{"a create admitted"},
 		},
 		"a bad CRD among the inputs": {
 			input: stream(with(gadgetCRD, "self.limit", "self.limt"), gadget("a", "size: 1")), says: "its CRD is refused",
@@ -124,7 +128,13 @@ func TestCheckVerdicts(t *testing.T) {
 		"a foreign kind is skipped and counted": {input: gadget("a", ""), want: []string{"a skipped"}, says: "no CRD defines it"},
 		"an unknown kind in our groups":         {input: with(ordersClaim, "ClusterClaim", "ClusterClam"), want: []string{"orders refused kind"}, says: `did you mean "CamundaClusterClaim"`},
 		"our kind in the wrong group":           {input: with(ordersClaim, "fleet.camunda", "core.camunda"), want: []string{"orders refused apiVersion"}, says: `did you mean "fleet.camunda.io"`},
-		"an unserved version":                   {input: with(ordersClaim, "v1alpha1", "v9"), want: []string{"orders create refused apiVersion"}, says: "served: v1alpha1"},
+		"our kind without a version":            {input: with(ordersClaim, "/v1alpha1", ""), want: []string{"orders refused apiVersion"}, says: `did you mean "fleet.camunda.io/VERSION"`},
+		"our kind without a group":              {input: with(ordersClaim, "fleet.camunda.io/", ""), want: []string{"orders refused apiVersion"}, says: `did you mean "fleet.camunda.io/v1alpha1"`},
+		"a slip in a given kind, and kinds that are only alike": {
+			input: stream(with(gadget("a", ""), "Gadget", "XGadget"), with(gadget("b", ""), "Gadget", "Gidget"), with(gadget("c", ""), "Gadget", "Gadegt"), with(gadget("d", ""), "Gadget", "Gadgets")),
+			files: fileTree{"--crds": gadgetCRD}, want: []string{"a skipped", "b skipped", "c refused kind", "d refused kind"}, says: `did you mean "Gadget"`,
+		},
+		"an unserved version": {input: with(ordersClaim, "v1alpha1", "v9"), want: []string{"orders create refused apiVersion"}, says: "served: v1alpha1"},
 		"a broken document hides no other": {
 			input: stream("kind: [\n", gadget("a", "size: 11")), files: fileTree{"--crds": gadgetCRD}, want: []string{"refused", "a create refused spec"},
 		},
@@ -156,7 +166,8 @@ func TestCheckVerdicts(t *testing.T) {
 func TestCheckCannotRun(t *testing.T) {
 	t.Parallel()
 	dir := fileTree{
-		"values/values.yaml": "replicas: 1", "broken.yaml": "kind: [",
+		"values/values.yaml": "replicas: 1", "broken.yaml": "kind: [", "empty.yaml": "\n",
+		"action.yaml": with(gadgetPolicy, "Deny", "deny"), "field.yaml": with(gadgetPolicy, "validations", "validation"),
 		"costly.yaml": with(gadgetCRD, "note: {type: string, maxLength: 8}",
 			`note: {type: array, items: {type: string}, x-kubernetes-validations: [{rule: "self.all(a, self.all(b, a != b))"}]}`),
 	}.write(t, t.TempDir())
@@ -168,6 +179,9 @@ func TestCheckCannotRun(t *testing.T) {
 		"broken.yaml:1: cannot parse the":       {"-", "--context", dir + "/broken.yaml"},
 		"estimated rule cost exceeds budget":    {"-", "--crds", dir + "/costly.yaml"},
 		"no CRD or admission policy":            {"-", "--crds", dir + "/values"},
+		`validationActions has "deny"`:          {"-", "--crds", dir + "/action.yaml"},
+		`unknown field "spec.validation"`:       {"-", "--crds", dir + "/field.yaml"},
+		"--old holds no object":                 {"-", "--old", dir + "/empty.yaml"},
 		"needs the stored object":               {"-", "--status"},
 		"read only once":                        {"-", "--old", "-"},
 		"standard input has no history":         {"-", "--base", "main"},
@@ -250,10 +264,14 @@ func TestCheckReadsAsKubectl(t *testing.T) {
 	}
 
 	dir := fileTree{
-		"app/claim.yml": ordersClaim, "app/kustomization.yaml": "resources: [claim.yml]", "chart/values.yaml": "replicas: 1",
+		"app/claim.yml": ordersClaim, "app/kustomization.yaml": "patches: [{path: p/large.yaml}]", "app/p/large.yaml": with(ordersClaim, "presetRef: small", ""), "chart/values.yaml": "replicas: 1",
 		"chart/Chart.yaml": "apiVersion: v2\nname: c", "chart/templates/t.yaml": "kind: {{ .Kind }}",
 	}.write(t, t.TempDir())
-	assert.Equal(t, []string{"orders create admitted", "skipped", "skipped", "skipped", "skipped"}, verdicts(resultsOf(t, "", "check", dir)))
+	require.NoError(t, os.Symlink("..", dir+"/app/loop"))
+	results := resultsOf(t, "", "check", dir)
+	require.Equal(t, append([]string{"orders create admitted"}, slices.Repeat([]string{"skipped"}, 6)...), verdicts(results))
+	assert.Contains(t, said(results[4]), "symbolic links to directories")
+	assert.Contains(t, said(results[6]), "kustomize build")
 }
 
 func TestCheckKeepsBigIntegers(t *testing.T) {

@@ -104,10 +104,12 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func connect() (*check.Cluster, error) {
-	config, _, err := loadKubeconfig("")
+// connect also returns the namespace of the kubeconfig's context.
+func connect() (*check.Cluster, string, error) {
+	config, namespace, err := loadKubeconfig("")
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return check.Connect(config)
+	cluster, err := check.Connect(config)
+	return cluster, namespace, err
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"runtime"
 
+	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/internal/report"
 )
@@ -61,8 +62,8 @@ func Files(ctx context.Context, request Request, write func(report.Result) error
 	if err := inOrder(ctx, workers, r.batches(ctx), func(b batch) error { return t.add(ctx, b) }); err != nil {
 		return err
 	}
-	for _, file := range request.Inputs.Templates {
-		if err := write(report.Result{File: file, Line: 1, Verdict: report.Skipped, NotRun: []string{helmTemplate}}); err != nil {
+	for _, skip := range request.Inputs.Skipped {
+		if err := write(report.Result{File: skip.Path, Line: 1, Verdict: report.Skipped, NotRun: []string{skip.Reason}}); err != nil {
 			return err
 		}
 	}
@@ -161,7 +162,24 @@ func (t *tally) meet(k key) bool {
 }
 
 func (t *tally) judgeRemovals(ctx context.Context) error {
-	for _, source := range t.Base.Changed {
+	if err := t.eachGone(ctx, t.Base.Changed, t.removals, func(d manifest.Document, gone *entry) (report.Result, error) {
+		t.objects++
+		return t.judgeRemoval(ctx, d, gone.key, gone.object())
+	}); err != nil {
+		return err
+	}
+	// These may be another cluster's, so they are only named.
+	return t.eachGone(ctx, t.Base.Before, t.removalsOutside, func(d manifest.Document, _ *entry) (report.Result, error) {
+		f := newFinding(d)
+		f.Operation = string(engine.Delete)
+		f.skip(removedOutside)
+		return f.Result, nil
+	})
+}
+
+// eachGone writes a result for each object of sources that is in removals and not among the inputs.
+func (t *tally) eachGone(ctx context.Context, sources []manifest.Source, removals layer, judge func(manifest.Document, *entry) (report.Result, error)) error {
+	for _, source := range sources {
 		for d, err := range source.Documents() {
 			if err != nil {
 				return err
@@ -171,15 +189,14 @@ func (t *tally) judgeRemovals(ctx context.Context) error {
 				continue
 			}
 			k := t.placeOld(d.Object)
-			gone, err := t.removals.get(ctx, k)
+			gone, err := removals.get(ctx, k)
 			if err != nil {
 				return err
 			}
 			if gone == nil || t.meet(k) {
 				continue
 			}
-			t.objects++
-			result, err := t.judgeRemoval(ctx, d, k, gone.object())
+			result, err := judge(d, gone)
 			if err == nil {
 				err = t.write(result)
 			}

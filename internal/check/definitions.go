@@ -72,3 +72,15 @@ func engineWith(config engine.Config, definitions []*unstructured.Unstructured) 
 func kindOf(crd *apiextensionsv1.CustomResourceDefinition) schema.GroupKind {
 	return schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
 }
+
+// defines reports whether one of definitions has the kind and name of another.
+func defines(definitions []*unstructured.Unstructured, other *unstructured.Unstructured) bool {
+	return slices.ContainsFunc(definitions, func(d *unstructured.Unstructured) bool {
+		return d.GetName() == other.GetName() && d.GetKind() == other.GetKind()
+	})
+}
+
+// without leaves out the definitions that others define too.
+func without(definitions, others []*unstructured.Unstructured) []*unstructured.Unstructured {
+	return slices.DeleteFunc(slices.Clone(definitions), func(d *unstructured.Unstructured) bool { return defines(others, d) })
+}

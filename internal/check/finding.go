@@ -1,17 +1,12 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
 	"github.com/fleetgate/fleetgate/internal/manifest"
 	"github.com/fleetgate/fleetgate/internal/report"
-	"github.com/fleetgate/fleetgate/internal/spelling"
 )
 
 // A finding is a result in the making. It is admitted until an error is added.
@@ -73,44 +68,4 @@ func (f *finding) take(operation engine.Operation, result engine.Result) {
 	if result.Schemaless && f.Verdict != report.Refused {
 		f.skip("the schema of " + f.Kind + ", which is built into Kubernetes")
 	}
-}
-
-// withoutVerdict words a kind that the engine cannot judge. It returns any other error.
-func (f *finding) withoutVerdict(err error) error {
-	kind := f.document.Object.GroupVersionKind().GroupKind()
-	switch {
-	case errors.Is(err, errRefusedCRD):
-		f.skip(fmt.Sprintf("%s: its CRD is refused", kind))
-		return nil
-	case !errors.Is(err, engine.ErrUnknownKind):
-		return err
-	}
-	ours, err := ourCRDs()
-	var siblings, groups []string
-	for known := range ours {
-		if known.Group == kind.Group {
-			siblings = append(siblings, known.Kind)
-		}
-		if known.Kind == kind.Kind {
-			groups = append(groups, known.Group)
-		}
-	}
-	slices.Sort(siblings)
-	switch {
-	case len(groups) > 0 && (len(siblings) > 0 || spelling.Closest(kind.Group, groups) != ""):
-		f.refuseKind("apiVersion", kind, groups[0])
-	case len(siblings) > 0:
-		f.refuseKind("kind", kind, spelling.Closest(kind.Kind, siblings))
-	default:
-		f.skip(fmt.Sprintf("%s: no CRD defines it; give one with --crds", kind))
-	}
-	return err
-}
-
-func (f *finding) refuseKind(field string, kind schema.GroupKind, meant string) {
-	message := fmt.Sprintf("no matches for kind %q in group %q", kind.Kind, kind.Group)
-	if meant != "" {
-		message += fmt.Sprintf("; did you mean %q?", meant)
-	}
-	f.add(report.Error, string(engine.Decoding), field, message)
 }

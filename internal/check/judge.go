@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/fleetgate/fleetgate/cel/engine"
@@ -18,7 +19,8 @@ import (
 // Why something was not run.
 const (
 	notAManifest    = "files that are not manifests"
-	helmTemplate    = "templates of a Helm chart: check the output of helm template instead"
+	removedOutside  = "the removal of objects from files outside the paths: give the directory that held them"
+	notInCluster    = "the removal of objects that the cluster does not hold"
 	noOldObject     = "transition rules: there is no old object; give --old, --base or --cluster"
 	unknownBuckets  = "one owner for each bucket, against reservations outside the inputs: give --context or --cluster"
 	unreadPolicies  = "the cluster's own admission policies: you may not list them"
@@ -75,7 +77,7 @@ func (r *run) fill(ctx context.Context, f *finding, k key) error {
 
 	result, changes, err := r.after.admit(ctx, k, request)
 	if err != nil {
-		return f.withoutVerdict(err)
+		return r.withoutVerdict(f, err)
 	}
 	f.take(request.Operation, result)
 	if f.Verdict == report.Skipped {
@@ -85,13 +87,31 @@ func (r *run) fill(ctx context.Context, f *finding, k key) error {
 	if old == nil && r.Base == nil && r.Cluster == nil && k.kind != crdKind && !result.Schemaless {
 		f.NotRun = append(f.NotRun, noOldObject)
 	}
-	if k.kind == reservationKind && !r.knowsCluster() {
+	if k.kind == reservationKind && r.Cluster == nil && len(r.Context) == 0 {
 		f.NotRun = append(f.NotRun, unknownBuckets)
+	}
+	if r.Cluster != nil && old == nil && k.namespace != "" {
+		if err := r.warnOfNamespace(ctx, f, k.namespace); err != nil {
+			return err
+		}
 	}
 	if f.Verdict == report.Admitted && r.knowsCluster() && (len(changes) > 0 || r.before.engine != r.after.engine) {
 		return r.warnOfOrder(ctx, f, k, request, changes)
 	}
 	return nil
+}
+
+// warnOfNamespace does not refuse, since Helm and Argo CD can create a namespace that no manifest has.
+func (r *run) warnOfNamespace(ctx context.Context, f *finding, name string) error {
+	found, err := r.after.world.get(ctx, key{kind: namespaceKind, name: name})
+	if err == nil && found.object() == nil {
+		f.add(report.Warning, stageOfOrdering, "metadata.namespace",
+			fmt.Sprintf("neither the cluster nor the inputs have the namespace %q; the server refuses the object until it exists", name))
+	}
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
 }
 
 // warnOfOrder judges an admitted write again, as a dry run of the whole commit would.
@@ -147,6 +167,10 @@ func (r *run) judgeRemoval(ctx context.Context, d manifest.Document, k key, old 
 		var err error
 		if old, err = r.oldOf(ctx, k, d.Object); err != nil {
 			return f.Result, err
+		}
+		if old == nil {
+			f.skip(notInCluster)
+			return f.Result, nil
 		}
 	}
 	result, _, err := stage{r.readerOf(old), r.after.world}.admit(ctx, k, engine.Request{Operation: engine.Delete, OldObject: old})

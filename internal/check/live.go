@@ -40,8 +40,10 @@ var (
 type Cluster struct {
 	client    dynamic.Interface
 	resources map[schema.GroupKind]engine.Resource
-	objects   memo[key, *entry]
-	kinds     memo[schema.GroupKind, map[key]*entry]
+	// silent holds the groups that did not say what they serve.
+	silent  map[string]bool
+	objects memo[key, *entry]
+	kinds   memo[schema.GroupKind, map[key]*entry]
 }
 
 // Connect finds out what a cluster serves.
@@ -61,7 +63,11 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
 		return nil, fmt.Errorf("reach the cluster: %w", err)
 	}
-	c := &Cluster{client: client, resources: map[schema.GroupKind]engine.Resource{}}
+	c := &Cluster{client: client, resources: map[schema.GroupKind]engine.Resource{}, silent: map[string]bool{}}
+	failed, _ := discovery.GroupDiscoveryFailedErrorGroups(err)
+	for version := range failed {
+		c.silent[version.Group] = true
+	}
 	for _, list := range lists {
 		version, _ := schema.ParseGroupVersion(list.GroupVersion)
 		for _, r := range list.APIResources {
@@ -71,6 +77,11 @@ func Connect(config *rest.Config) (*Cluster, error) {
 		}
 	}
 	return c, nil
+}
+
+func (c *Cluster) mayServe(kind schema.GroupKind) bool {
+	_, served := c.resources[kind]
+	return served || c.silent[kind.Group]
 }
 
 func (c *Cluster) get(ctx context.Context, k key) (*entry, error) {
@@ -174,8 +185,8 @@ func (c *Cluster) addCRDs(ctx context.Context, loaders map[schema.GroupKind]crdL
 	}
 }
 
-// addPolicies adds the cluster's admission policies. It reports whether it was allowed to read them.
-func (c *Cluster) addPolicies(ctx context.Context, config *engine.Config) (allowed bool, err error) {
+// addPolicies adds the cluster's admission policies, except the dropped ones. It reports whether it was allowed to read them.
+func (c *Cluster) addPolicies(ctx context.Context, config *engine.Config, dropped []*unstructured.Unstructured) (allowed bool, err error) {
 	var found engine.Config
 	for _, kind := range []string{"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"} {
 		entries, err := c.all(ctx, schema.GroupKind{Group: admissionv1.GroupName, Kind: kind})
@@ -183,6 +194,9 @@ func (c *Cluster) addPolicies(ctx context.Context, config *engine.Config) (allow
 			return false, nil
 		}
 		for _, e := range entries {
+			if defines(dropped, e.object()) {
+				continue
+			}
 			_, addErr := found.Add(e.object())
 			err = errors.Join(err, addErr)
 		}

@@ -23,6 +23,9 @@ type run struct {
 	earlier *world
 	// removals holds what the base has lost, unless it is among the inputs.
 	removals layer
+	// removalsOutside holds the same for the files outside the paths.
+	removalsOutside layer
+	mistakes        memo[schema.GroupVersionKind, *mistake]
 	// omissions apply to every object.
 	omissions []string
 }
@@ -59,7 +62,8 @@ func newRun(ctx context.Context, request Request) (*run, error) {
 		return r.applied(ctx, k, object)
 	}
 
-	r.earlier.layers = []layer{changed, old, difference{outsideBefore, outsideAfter}}
+	r.removalsOutside = difference{outsideBefore, outsideAfter}
+	r.earlier.layers = []layer{changed, old, r.removalsOutside}
 	r.removals = difference{changed, difference{outsideAfter, outsideBefore}}
 	r.before.world = &world{layers: append(slices.Clone(r.earlier.layers), given)}
 	if r.Cluster != nil {
@@ -67,7 +71,8 @@ func newRun(ctx context.Context, request Request) (*run, error) {
 		r.before.world.layers = slices.Insert(r.before.world.layers, 0, layer(r.Cluster))
 	}
 	r.after.world = &world{layers: slices.Concat([]layer{r.inputs, removed{r.removals}}, r.before.world.layers)}
-	if err := r.startEngines(ctx, slices.Concat(given.definitions, old.definitions, changed.definitions)); err != nil {
+	dropped := without(changed.definitions, slices.Concat(r.inputs.definitions, without(outsideAfter.definitions, outsideBefore.definitions)))
+	if err := r.startEngines(ctx, slices.Concat(given.definitions, old.definitions, changed.definitions), dropped); err != nil {
 		return nil, err
 	}
 	go r.compileAhead(given.index)
@@ -102,28 +107,40 @@ func readable(sources []manifest.Source) error {
 	return nil
 }
 
-func (r *run) startEngines(ctx context.Context, installed []*unstructured.Unstructured) error {
+// startEngines takes the definitions that other files show to be installed, and those that the change removes.
+func (r *run) startEngines(ctx context.Context, installed, dropped []*unstructured.Unstructured) error {
 	config, err := newConfig(r.Options)
 	if err != nil {
 		return err
 	}
+	installed = without(installed, r.CRDs)
+	// A CRD outlives its manifest for as long as it has objects.
+	dropped = slices.DeleteFunc(dropped, func(d *unstructured.Unstructured) bool { return d.GetKind() == crdKind.Kind })
+	before, after := config, config
 	if r.Cluster != nil {
-		config.LazyCRDs = maps.Clone(config.LazyCRDs)
-		r.Cluster.addCRDs(ctx, config.LazyCRDs)
-		if allowed, err := r.Cluster.addPolicies(ctx, &config); err != nil {
+		before.LazyCRDs = maps.Clone(config.LazyCRDs)
+		r.Cluster.addCRDs(ctx, before.LazyCRDs)
+		after = before
+		allowed, err := r.Cluster.addPolicies(ctx, &before, nil)
+		if err == nil {
+			_, err = r.Cluster.addPolicies(ctx, &after, dropped)
+		}
+		if err != nil {
 			return err
-		} else if !allowed {
+		}
+		if !allowed {
 			r.omissions = append(r.omissions, unreadPolicies)
 		}
 	}
-	if r.before.engine, err = engineWith(config, installed); err != nil {
+	if r.before.engine, err = engineWith(before, installed); err != nil {
 		return err
 	}
-	added := slices.DeleteFunc(slices.Clone(r.inputs.definitions), func(input *unstructured.Unstructured) bool {
-		return slices.ContainsFunc(installed, func(o *unstructured.Unstructured) bool { return reflect.DeepEqual(o, input) })
+	known := slices.Concat(installed, r.CRDs)
+	adds := slices.ContainsFunc(r.inputs.definitions, func(input *unstructured.Unstructured) bool {
+		return !slices.ContainsFunc(known, func(o *unstructured.Unstructured) bool { return reflect.DeepEqual(o, input) })
 	})
-	if r.after.engine = r.before.engine; len(added) > 0 {
-		r.after.engine, err = engineWith(config, slices.Concat(installed, r.inputs.definitions))
+	if r.after.engine = r.before.engine; adds || len(dropped) > 0 {
+		r.after.engine, err = engineWith(after, slices.Concat(without(installed, dropped), r.inputs.definitions))
 	}
 	return err
 }
@@ -203,10 +220,12 @@ func (r *run) oldOf(ctx context.Context, k key, object *unstructured.Unstructure
 		return found.object(), nil //nolint:nilerr // the verdict reports it
 	}
 	live, err := r.Cluster.read(ctx, k, object.GroupVersionKind().Version)
-	if live == nil {
-		return found.object(), err
+	if live != nil || found == nil || err != nil {
+		return live, err
 	}
-	return live, nil
+	// Git has it, so the cluster may too, in a version that it serves.
+	found, err = r.Cluster.get(ctx, k)
+	return found.object(), err
 }
 
 func (r *run) write(object, old *unstructured.Unstructured) engine.Request {

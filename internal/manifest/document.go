@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -46,7 +45,7 @@ func (c *Chunk) firstLine() int {
 func (c *Chunk) isForeign(value any) bool {
 	fields, _ := value.(map[string]any)
 	apiVersion, _ := fields["apiVersion"].(string)
-	if strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/") || strings.HasPrefix(filepath.Base(c.source.Name), "kustomization.y") {
+	if strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/") || isKustomization(c.source.Name) {
 		return true
 	}
 	marks := 0

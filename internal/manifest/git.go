@@ -25,7 +25,7 @@ type Base struct {
 // OpenBase reads the commit at which HEAD left ref, so that what ref has gained
 // since does not look removed. The paths must be in one git work tree.
 func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
-	repo, covered, err := openRepository(ctx, paths)
+	repo, within, err := openRepository(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -46,23 +46,27 @@ func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
 	tree, treeErr := repo.git(ctx, "", "ls-tree", "-r", "-z", commit)
 	modified, diffErr := repo.git(ctx, "", "diff", "--name-only", "--no-renames", "-z", commit, "--")
 	untracked, filesErr := repo.git(ctx, "", "ls-files", "--others", "--exclude-standard", "-z")
-	if err := errors.Join(treeErr, diffErr, filesErr); err != nil {
+	former, renamesErr := repo.formerNames(ctx, commit, within)
+	if err := errors.Join(treeErr, diffErr, filesErr, renamesErr); err != nil {
 		return nil, err
 	}
+	area := scope{repo, slices.Concat(within, former)}
 
 	base, changed := &Base{}, map[string]bool{}
 	for _, name := range strings.Split(modified+untracked, "\x00") {
 		changed[name] = true
 		path := filepath.Join(repo.root, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && HasExtension(name) && !covered(name) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !area.covers(name) && area.neighbours(name) {
 			base.After = append(base.After, fromFile(path, true))
 		}
 	}
 	var names, blobs []string
+	covered := map[string]bool{}
 	for entry := range strings.SplitSeq(tree, "\x00") {
 		header, name, _ := strings.Cut(entry, "\t")
+		covered[name] = area.covers(name) || changed[name] && area.lostToGlob(name)
 		switch {
-		case !covered(name) && (!changed[name] || !HasExtension(name)):
+		case !covered[name] && (!changed[name] || !area.neighbours(name)):
 		case strings.HasPrefix(header, "100"):
 			names, blobs = append(names, name), append(blobs, strings.Fields(header)[2])
 		case strings.HasPrefix(header, "120") && !strings.Contains(name, "\n"):
@@ -76,7 +80,7 @@ func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
 		source := FromBytes(repo.display(names[i]), content)
 		source.Found = true
 		switch {
-		case !covered(names[i]):
+		case !covered[names[i]]:
 			base.Before = append(base.Before, source)
 		case changed[names[i]]:
 			base.Changed = append(base.Changed, source)
@@ -84,18 +88,21 @@ func OpenBase(ctx context.Context, ref string, paths []string) (*Base, error) {
 			base.Unchanged = append(base.Unchanged, source)
 		}
 	}
+	patches := patchesAmong(slices.Concat(base.Changed, base.Unchanged))
+	isPatch := func(source Source) bool { return patches[source.Name] }
+	base.Changed, base.Unchanged = slices.DeleteFunc(base.Changed, isPatch), slices.DeleteFunc(base.Unchanged, isPatch)
 	return base, err
 }
 
 type repository struct{ root, workDir string }
 
-// openRepository also returns a test for whether a file, named from the root, is read for the paths.
-func openRepository(ctx context.Context, paths []string) (repository, func(string) bool, error) {
+// openRepository also returns the paths as named from the root.
+func openRepository(ctx context.Context, paths []string) (repository, []string, error) {
 	if len(paths) == 0 || slices.Contains(paths, "-") {
 		return repository{}, nil, errors.New("standard input has no history; give its earlier version with --old")
 	}
 	start := realPath(paths[0])
-	for info, err := os.Stat(start); err != nil || !info.IsDir(); info, err = os.Stat(start) {
+	for !isDirectory(start) {
 		start = filepath.Dir(start)
 	}
 	root, err := repository{root: start}.git(ctx, "", "rev-parse", "--show-toplevel")
@@ -112,27 +119,7 @@ func openRepository(ctx context.Context, paths []string) (repository, func(strin
 		}
 		within = append(within, filepath.ToSlash(relative))
 	}
-	return repo, func(name string) bool {
-		return slices.ContainsFunc(within, func(path string) bool {
-			rest, below := strings.CutPrefix(name, path+"/")
-			return name == path || (below || path == ".") && HasExtension(name) && !inHiddenDirectory(rest) && !repo.isTemplate(name, path)
-		})
-	}, nil
-}
-
-// isTemplate reports whether a walk from top meets the file as a Helm template, and so does not read it.
-func (r repository) isTemplate(name, top string) bool {
-	for dir := filepath.Dir(name); dir != "." && len(dir) >= len(top); dir = filepath.Dir(dir) {
-		if holdsTemplates(filepath.Join(r.root, dir)) {
-			_, err := os.Stat(filepath.Join(r.root, name))
-			return err == nil
-		}
-	}
-	return false
-}
-
-func inHiddenDirectory(name string) bool {
-	return strings.Contains("/"+name[:strings.LastIndex(name, "/")+1], "/.")
+	return repo, within, nil
 }
 
 // realPath resolves the links in as much of path as exists.

@@ -32,11 +32,19 @@ func fromFile(path string, found bool) Source {
 	return Source{Name: path, Found: found, open: func() (io.ReadCloser, error) { return os.Open(path) }}
 }
 
+// A Skip is a path that may hold objects and is not read.
+type Skip struct{ Path, Reason string }
+
+const (
+	helmTemplate    = "templates of a Helm chart: check the output of helm template instead"
+	kustomizePatch  = "patches of a kustomization: check the output of kustomize build instead"
+	linkedDirectory = "symbolic links to directories: give each as a path of its own"
+)
+
 // Files are the sources that some paths lead to.
 type Files struct {
 	Sources []Source
-	// Templates are the files that were passed over as templates of a Helm chart.
-	Templates []string
+	Skipped []Skip
 
 	seen   map[string]bool
 	spools []*os.File
@@ -52,6 +60,13 @@ func Open(paths []string, stdin io.Reader) (*Files, error) {
 			return nil, err
 		}
 	}
+	patches := patchesAmong(files.Sources)
+	files.Sources = slices.DeleteFunc(files.Sources, func(source Source) bool {
+		if patches[source.Name] {
+			files.Skipped = append(files.Skipped, Skip{source.Name, kustomizePatch})
+		}
+		return patches[source.Name]
+	})
 	return files, nil
 }
 
@@ -103,14 +118,22 @@ func (f *Files) walk(root string) error {
 			return filepath.SkipDir
 		case entry.IsDir() && holdsTemplates(path):
 			templates = append(templates, filepath.Clean(path)+string(filepath.Separator))
+		case entry.Type() == fs.ModeSymlink && !strings.HasPrefix(entry.Name(), ".") && isDirectory(path):
+			// Neither git nor kubectl follows one, and it may lead in a circle.
+			f.Skipped = append(f.Skipped, Skip{filepath.Clean(path), linkedDirectory})
 		case entry.IsDir(), !HasExtension(path), !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		case slices.ContainsFunc(templates, func(dir string) bool { return strings.HasPrefix(path, dir) }):
-			f.Templates = append(f.Templates, filepath.Clean(path))
+			f.Skipped = append(f.Skipped, Skip{filepath.Clean(path), helmTemplate})
 		default:
 			f.addFile(path, true)
 		}
 		return nil
 	})
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func holdsTemplates(dir string) bool {
