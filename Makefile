@@ -35,7 +35,7 @@ dev: build ## Keep a cluster with fleetgate running, for your own kubectl
 	bin/fleetgate dev
 
 test: ## Run the unit tests and those against a real API server
-	go test -timeout 20m ./...
+	go test -vet off -timeout 20m ./...
 
 rules: build ## Require cases that see every rule pass and refuse, and that notice every mutant
 	bin/fleetgate test test/rules --min-coverage 100 --mutate
@@ -50,15 +50,16 @@ compat: build ## Fail if a change to the CRDs breaks users of the last release
 	bin/fleetgate crds diff "$$released" crds/manifests $(addprefix --accept ,$(wildcard crds/accepted-changes.txt))
 
 conformance: ## Run every rule case on a real API server (K8S=1.30 picks its version)
-	go test -count 1 -timeout 20m ./test/conformance
+	go test -vet off -count 1 -timeout 20m ./test/conformance
 
 e2e: $(HELM) $(HELM3) ## Install the chart with Helm and cert-manager, and test it under load
-	cd test/e2e && HELM=$(HELM) HELM3=$(HELM3) go test -count 1 -timeout 20m ./...
+	cd test/e2e && HELM=$(HELM) HELM3=$(HELM3) go test -vet off -count 1 -timeout 20m ./...
 
 bench: ## Run the benchmarks (BENCH=Admission picks some)
 	go test -run '^$$' -bench '$(BENCH)' -timeout 60m ./test/bench
 
-lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run the linters
+lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run go vet and the linters
+	go vet ./...
 	$(GOLANGCI_LINT) run
 	cd test/e2e && $(GOLANGCI_LINT) run
 	cd tools/dist && $(GOLANGCI_LINT) run

@@ -112,7 +112,7 @@ func TestABadExplorationIsAnError(t *testing.T) {
 		sizes + "goal: self.spec.size":                                               "gives a int, not a bool",
 		sizes + "goal: self.status.phase == 'a'":                                     "cases.yaml:3: no such key: status",
 		sizes + "goal: has(self.spec.sise)":                                          `cases.yaml:3: self.spec has no field "sise"; did you mean "size"?`,
-		sizes + "label: self.metadata.?nmae.orValue('')":                             `no field "nmae"`,
+		sizes + "label: self.metadata.?naem.orValue('')":                             `no field "naem"`,
 		sizes + "goal: self.spec.parts.all(p, has(p.name))":                          `p has no field "name"`,
 		sizes + `invariants: [{name: a, step: "oldSelf.?spec[?'sise'].hasValue()"}]`: `no field "sise"`,
 		"fields: {spec.size: ['1']}":                                                 "the first, {\"spec\":{\"size\":\"1\"}}, was refused:\n    Invalid value",
