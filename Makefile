@@ -20,7 +20,10 @@ HELM3 ?= $(TOOLS)/kubernetes-helm-3.19.0/bin/helm
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-2.12.2/bin/golangci-lint
 ACTIONLINT ?= $(TOOLS)/actionlint-1.7.12/bin/actionlint
 
-.PHONY: help build run dev test rules compat conformance e2e bench lint generate generate-crds generate-docs generate-chart verify dist clean
+# Unlike `go tool`, this heeds GOFLAGS, and so shares the build's cache.
+CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
+
+.PHONY: help build run dev test rules compat conformance e2e bench vet lint generate generate-crds generate-docs generate-chart verify dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -58,8 +61,10 @@ e2e: $(HELM) $(HELM3) ## Install the chart with Helm and cert-manager, and test 
 bench: ## Run the benchmarks (BENCH=Admission picks some)
 	go test -run '^$$' -bench '$(BENCH)' -timeout 60m ./test/bench
 
-lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run go vet and the linters
+vet: ## Run go vet
 	go vet ./...
+
+lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run the linters
 	$(GOLANGCI_LINT) run
 	cd test/e2e && $(GOLANGCI_LINT) run
 	cd tools/dist && $(GOLANGCI_LINT) run
@@ -68,15 +73,15 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## Run go vet and the linters
 generate: generate-crds generate-docs generate-chart ## Regenerate every generated file
 
 generate-crds:
-	go tool controller-gen object crd paths=./crds/... output:crd:stdout | go run ./internal/generate/crds crds/manifests
+	$(CONTROLLER_GEN) object crd paths=./crds/... output:crd:stdout | go run ./internal/generate/crds crds/manifests
 
 generate-docs: generate-crds
 	go run ./internal/generate/docs docs
 
 generate-chart: generate-crds
 	go run ./internal/generate/chart charts/fleetgate
-	go tool controller-gen rbac:roleName=fleetgate-gate paths=./webhooks/... output:dir=charts/fleetgate/files/gate
-	go tool controller-gen rbac:roleName=fleetgate-controllers paths=./controllers/... output:dir=charts/fleetgate/files/controllers
+	$(CONTROLLER_GEN) rbac:roleName=fleetgate-gate paths=./webhooks/... output:dir=charts/fleetgate/files/gate
+	$(CONTROLLER_GEN) rbac:roleName=fleetgate-controllers paths=./controllers/... output:dir=charts/fleetgate/files/controllers
 
 verify: ## Fail if a generated file or go.mod is out of date
 	@state() { git status --porcelain; git diff HEAD; }; before=$$(state); \

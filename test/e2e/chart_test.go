@@ -125,18 +125,18 @@ func TestChartInstallsThePoliciesThatItsModeCanHonour(t *testing.T) {
 
 func TestChartRefusesBadValues(t *testing.T) {
 	for values, message := range map[string]string{
-		"hostNetwork=true":                                  "port 10250 is the kubelet's",
-		"probes.port=8443":                                  "must differ",
-		"image.repository=":                                 "Set image.repository",
-		"certificates.mode=secret":                          "needs certificates.secret.name",
-		"enforcement=deny":                                  "enforcement",
-		"replica=3":                                         "replica",
-		"webhook.port=443":                                  "port",
-		"image.repository=/fleetgate":                       "Give it as REGISTRY/NAME",
-		"image.repository=r:5000/fleetgate:1.2":             "Give it as REGISTRY/NAME",
-		"operatorVersion=latest":                            "operatorVersion",
-		"controllers.gracePeriod=0m0s":                      "gracePeriod",
-		"certificates.secret.caBundle=BEGIN EC PRIVATE KEY": "holds a private key",
+		"hostNetwork=true":                      "port 10250 is the kubelet's",
+		"probes.port=8443":                      "must differ",
+		"image.repository=":                     "Set image.repository",
+		"certificates.mode=secret":              "needs certificates.secret.name",
+		"enforcement=deny":                      "enforcement",
+		"replica=3":                             "replica",
+		"webhook.port=443":                      "port",
+		"image.repository=/fleetgate":           "Give it as REGISTRY/NAME",
+		"image.repository=r:5000/fleetgate:1.2": "Give it as REGISTRY/NAME",
+		"operatorVersion=latest":                "operatorVersion",
+		"controllers.gracePeriod=0m0s":          "gracePeriod",
+		"certificates.secret.caBundle=-----BEGIN CERTIFICATE----- -----BEGIN EC PRIVATE KEY-----": "holds a private key",
 	} {
 		_, err := template(helm4, "--set", values)
 		if assert.Error(t, err, values) {
