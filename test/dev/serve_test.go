@@ -1,14 +1,19 @@
 package dev
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
+	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -17,6 +22,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/fleetgate/fleetgate/certs"
 	"github.com/fleetgate/fleetgate/controllers"
@@ -50,14 +56,44 @@ func holdBack(config *rest.Config, release <-chan struct{}) *rest.Config {
 	return config
 }
 
+func freePort(t *testing.T) int {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+func assertStopsUnsynced(t *testing.T, cluster *testcluster.Cluster) {
+	config, err := clientcmd.LoadFromFile(cluster.Kubeconfig)
+	require.NoError(t, err)
+	for _, user := range config.AuthInfos {
+		user.Impersonate = "nobody"
+	}
+	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
+	require.NoError(t, clientcmd.WriteToFile(*config, kubeconfig))
+
+	patient, cancel := context.WithTimeout(t.Context(), testcluster.Patience)
+	defer cancel()
+	serve := exec.CommandContext(patient, fleetgate, "serve", "--kubeconfig", kubeconfig, "--certificates=secret", "--cert-dir", t.TempDir(),
+		"--bind-address=127.0.0.1", "--webhook-port", strconv.Itoa(freePort(t)), "--probe-port=0", "--metrics-port=0")
+	stderr, err := serve.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, serve.Start())
+	for log := bufio.NewScanner(stderr); log.Scan(); {
+		if strings.Contains(log.Text(), "Failed to watch") {
+			require.NoError(t, serve.Process.Signal(syscall.SIGTERM))
+		}
+	}
+	require.NoError(t, serve.Wait())
+}
+
 func TestReadyMeansACertificateAndSyncedCachesAndNotDraining(t *testing.T) {
 	t.Parallel()
 	cluster := testcluster.Start(t, testcluster.Options{})
 	gate, err := devgate.Install(t.Context(), cluster.Config, builtin.OperatorVersion)
 	require.NoError(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
+	t.Run("SIGTERM ends a replica whose caches cannot sync", func(t *testing.T) { assertStopsUnsynced(t, cluster) })
 
 	var issued atomic.Bool
 	environments := make(chan struct{})
@@ -66,7 +102,7 @@ func TestReadyMeansACertificateAndSyncedCachesAndNotDraining(t *testing.T) {
 	replica, err := server.New(running, holdBack(cluster.Config, environments), server.Options{
 		Webhooks:    webhooks.Options{OperatorVersion: builtin.OperatorVersion, Namespace: server.DefaultNamespace},
 		BindAddress: "127.0.0.1",
-		WebhookPort: listener.Addr().(*net.TCPAddr).Port,
+		WebhookPort: freePort(t),
 		DrainDelay:  2 * time.Second,
 		Certificate: &certs.Keeper{Interval: 10 * time.Millisecond, Source: func(context.Context) (*tls.Certificate, error) {
 			if !issued.Load() {
