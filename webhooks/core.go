@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	core "github.com/fleetgate/fleetgate/crds/core/v1"
 	"github.com/fleetgate/fleetgate/internal/gather"
 	"github.com/fleetgate/fleetgate/internal/policy"
-	"github.com/fleetgate/fleetgate/internal/policy/claim"
 	"github.com/fleetgate/fleetgate/internal/policy/cluster"
 	"github.com/fleetgate/fleetgate/internal/policy/reference"
 	"github.com/fleetgate/fleetgate/internal/policy/schedule"
@@ -34,26 +32,6 @@ func (g *Gate) checkCore(ctx context.Context, reader client.Reader, w write, run
 	}
 	idle, err := notActedOn(ctx, reader, w.object, run)
 	return append(violations, advice(policy.NotActedOn, idle)...), err
-}
-
-func deletionImpact(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
-	if w.object != nil {
-		return nil, nil
-	}
-	var impact claim.Impact
-	for c, err := range gather.ClaimsIn(ctx, reader, corev1.NamespaceAll) {
-		var in claim.Input
-		if err == nil {
-			in, err = gather.Claim(ctx, reader, c)
-		}
-		if err != nil {
-			return impact.Warnings(), err
-		}
-		if before, after, named := in.WithAndWithout(w.old); named {
-			impact.Add(ctx, before, after)
-		}
-	}
-	return impact.Warnings(), nil
 }
 
 func notActedOn(ctx context.Context, reader client.Reader, object client.Object, run bool) ([]cluster.Problem, error) {

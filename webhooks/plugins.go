@@ -8,7 +8,6 @@ import (
 	plugins "github.com/fleetgate/fleetgate/crds/plugins/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/gather"
 	"github.com/fleetgate/fleetgate/internal/policy"
-	"github.com/fleetgate/fleetgate/internal/policy/claim"
 	"github.com/fleetgate/fleetgate/internal/policy/reference"
 	"github.com/fleetgate/fleetgate/internal/policy/registration"
 )
@@ -20,23 +19,6 @@ func (g *Gate) checkRegistration(ctx context.Context, reader client.Reader, w wr
 	}
 	missing, err := gather.Missing(ctx, reader, reference.OfInputs(in.Registration))
 	return append(registration.Check(ctx, in), reference.Violations(missing)...), err
-}
-
-func registrationImpact(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {
-	old := w.old.(*plugins.PluginRegistration)
-	changed, _ := w.object.(*plugins.PluginRegistration)
-	var impact claim.Impact
-	for c, err := range gather.ClaimsOfRegistration(ctx, reader, old.Name) {
-		var in claim.Input
-		if err == nil {
-			in, err = gather.Claim(ctx, reader, c)
-		}
-		if err != nil {
-			return impact.Warnings(), err
-		}
-		impact.Add(ctx, in.WithRegistration(old.Name, old), in.WithRegistration(old.Name, changed))
-	}
-	return impact.Warnings(), nil
 }
 
 func (*Gate) checkRequest(ctx context.Context, reader client.Reader, w write) ([]policy.Violation, error) {

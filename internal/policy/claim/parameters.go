@@ -111,13 +111,20 @@ func (c *check) merge(r *Request) []policy.Violation {
 // release keeps a request on its last release while the cluster refuses the new
 // one, since a plugin may not be able to take its own upgrade back.
 func (c *check) release(r *Request, name string) Parameter {
-	if c.Release != nil && c.RunningVersion != "" {
-		refusal, _ := cluster.CheckVersionChange([]string{c.RunningVersion}, c.Release.Spec.Version, c.Claim.Spec.AllowVersionDowngrade)
-		if previous, _ := parameters.Parse(c.Previous[r.Option()]); refusal != "" && previous[releaseParameter] != nil {
+	if c.clusterRefusesRelease() {
+		if previous, _ := parameters.Parse(c.Previous[r.Option()]); previous[releaseParameter] != nil {
 			return Parameter{releaseParameter, previous[releaseParameter], FromLastRelease}
 		}
 	}
 	return Parameter{releaseParameter, parameters.Encode(name), FromRelease}
+}
+
+func (c *check) clusterRefusesRelease() bool {
+	if c.Release == nil || c.RunningVersion == "" {
+		return false
+	}
+	refusal, _ := cluster.CheckVersionChange([]string{c.RunningVersion}, c.Release.Spec.Version, c.Claim.Spec.AllowVersionDowngrade)
+	return refusal != ""
 }
 
 func (c *check) policySource(registration, name string) Source {
