@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -293,9 +292,4 @@ func (r *admissionRig) awaitOK(url string) {
 	})
 }
 
-func (r *admissionRig) freePort() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(r.b, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-}
+func (r *admissionRig) freePort() string { return strconv.Itoa(testcluster.FreePort(r.b)) }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -56,14 +56,6 @@ func holdBack(config *rest.Config, release <-chan struct{}) *rest.Config {
 	return config
 }
 
-func freePort(t *testing.T) int {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 func assertStopsUnsynced(t *testing.T, cluster *testcluster.Cluster) {
 	config, err := clientcmd.LoadFromFile(cluster.Kubeconfig)
 	require.NoError(t, err)
@@ -76,13 +68,15 @@ func assertStopsUnsynced(t *testing.T, cluster *testcluster.Cluster) {
 	patient, cancel := context.WithTimeout(t.Context(), testcluster.Patience)
 	defer cancel()
 	serve := exec.CommandContext(patient, fleetgate, "serve", "--kubeconfig", kubeconfig, "--certificates=secret", "--cert-dir", t.TempDir(),
-		"--bind-address=127.0.0.1", "--webhook-port", strconv.Itoa(freePort(t)), "--probe-port=0", "--metrics-port=0")
+		"--bind-address=127.0.0.1", "--webhook-port", strconv.Itoa(testcluster.FreePort(t)), "--probe-port=0", "--metrics-port=0")
 	stderr, err := serve.StderrPipe()
 	require.NoError(t, err)
 	require.NoError(t, serve.Start())
+	// A second signal could come after the program has let go of its handler.
+	terminate := sync.OnceFunc(func() { require.NoError(t, serve.Process.Signal(syscall.SIGTERM)) })
 	for log := bufio.NewScanner(stderr); log.Scan(); {
 		if strings.Contains(log.Text(), "Failed to watch") {
-			require.NoError(t, serve.Process.Signal(syscall.SIGTERM))
+			terminate()
 		}
 	}
 	require.NoError(t, serve.Wait())
@@ -102,7 +96,7 @@ func TestReadyMeansACertificateAndSyncedCachesAndNotDraining(t *testing.T) {
 	replica, err := server.New(running, holdBack(cluster.Config, environments), server.Options{
 		Webhooks:    webhooks.Options{OperatorVersion: builtin.OperatorVersion, Namespace: server.DefaultNamespace},
 		BindAddress: "127.0.0.1",
-		WebhookPort: freePort(t),
+		WebhookPort: testcluster.FreePort(t),
 		DrainDelay:  2 * time.Second,
 		Certificate: &certs.Keeper{Interval: 10 * time.Millisecond, Source: func(context.Context) (*tls.Certificate, error) {
 			if !issued.Load() {
