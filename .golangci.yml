@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  allow-parallel-runners: true # no two checkouts share a cache
+
 linters:
   default: standard
   enable:

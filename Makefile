@@ -20,6 +20,10 @@ HELM3 ?= $(TOOLS)/kubernetes-helm-3.19.0/bin/helm
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint-2.12.2/bin/golangci-lint
 ACTIONLINT ?= $(TOOLS)/actionlint-1.7.12/bin/actionlint
 
+# golangci-lint caches findings by content but with absolute paths, so each checkout
+# needs its own cache: another's findings would get past //nolint and the exclusions.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint$(CURDIR)
+
 # Unlike `go tool`, this heeds GOFLAGS, and so shares the build's cache.
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
 
@@ -99,8 +103,8 @@ dist: $(HELM) ## Build the archives, chart and image into dist/ (PLATFORMS=linux
 	go -C tools/dist run . -source $(CURDIR) -dist $(abspath $(DIST)) -version $(VERSION) $(PLATFORMS)
 	rm -r $(DIST)/build
 
-clean: ## Remove what build and dist wrote
-	rm -rf bin dist
+clean: ## Remove what build, lint and dist wrote
+	rm -rf bin .cache dist
 
 # The directory under TOOLS is named PACKAGE-VERSION.
 $(TOOLS)/%: prefix = $(firstword $(subst /, ,$*))
