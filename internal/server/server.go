@@ -84,21 +84,16 @@ func (s *Server) Run(ctx context.Context) error {
 	group.Go(func() error { return s.opts.Certificate.Start(serving) })
 	group.Go(func() error {
 		defer stopServing()
-		return s.webhooks.Start(serving)
+		return runManager(serving, s.webhooks)
 	})
-	if !s.webhooks.GetCache().WaitForCacheSync(running) {
-		// A manager does not stop while it waits for its cache, and no call was ever sent here.
-		if ctx.Err() != nil {
-			return nil
+	if s.webhooks.GetCache().WaitForCacheSync(running) {
+		s.synced.Store(true)
+		if s.opts.Controllers != nil {
+			group.Go(func() error { return s.reconcile(running) })
 		}
-		return context.Cause(running)
+		<-running.Done()
+		s.drain(serving)
 	}
-	s.synced.Store(true)
-	if s.opts.Controllers != nil {
-		group.Go(func() error { return s.reconcile(running) })
-	}
-	<-running.Done()
-	s.drain(serving)
 	stopServing()
 	return group.Wait()
 }
@@ -116,7 +111,7 @@ func (s *Server) reconcile(ctx context.Context) error {
 	case err != nil:
 		return fmt.Errorf("set up the reconcilers: %w", err)
 	}
-	return mgr.Start(ctx)
+	return runManager(ctx, mgr)
 }
 
 // drain gives the cluster time to stop sending calls here.

@@ -91,13 +91,18 @@ func (s *site) handshake(ctx context.Context) error {
 }
 
 func (s *site) callerTLS(ctx context.Context) (*tls.Config, error) {
+	bundle, err := s.caBundle(ctx)
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(bundle)
+	return &tls.Config{RootCAs: roots, ServerName: name + "." + namespace + ".svc"}, err
+}
+
+func (s *site) caBundle(ctx context.Context) ([]byte, error) {
 	var configuration admissionregistrationv1.ValidatingWebhookConfiguration
 	if err := s.Client.Get(ctx, client.ObjectKey{Name: name}, &configuration); err != nil {
 		return nil, err
 	}
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(configuration.Webhooks[0].ClientConfig.CABundle)
-	return &tls.Config{RootCAs: roots, ServerName: name + "." + namespace + ".svc"}, nil
+	return configuration.Webhooks[0].ClientConfig.CABundle, nil
 }
 
 // assertRotates changes the certificate under load, and waits until each pod serves the new one without a restart.

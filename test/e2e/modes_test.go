@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fleetgate/fleetgate/certs"
+	"github.com/fleetgate/fleetgate/controllers/observe"
 	celld "github.com/fleetgate/fleetgate/crds/celld/v1alpha1"
 	fleet "github.com/fleetgate/fleetgate/crds/fleet/v1alpha1"
 	"github.com/fleetgate/fleetgate/internal/devgate"
@@ -126,20 +126,9 @@ func TestSelfManagedFromInstallToGateOnly(t *testing.T) {
 func TestWithOwnSecret(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, helm4)
-	authority, err := certs.NewAuthority(time.Now(), time.Hour)
-	require.NoError(t, err)
-	issue := func(t *testing.T) map[string][]byte {
-		pair, err := authority.Issue(name+"."+namespace+".svc", time.Now(), time.Hour)
-		require.NoError(t, err)
-		return map[string][]byte{corev1.TLSCertKey: pair.Certificate, corev1.TLSPrivateKeyKey: pair.Key}
-	}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "mine"}, Data: issue(t)}
-	require.NoError(t, s.Client.Create(t.Context(), secret))
-	bundle := filepath.Join(t.TempDir(), "ca.crt")
-	require.NoError(t, os.WriteFile(bundle, authority.Certificate, 0o600))
-	ownSecret := []string{"--set", "certificates.mode=secret,certificates.secret.name=mine", "--set-file", "certificates.secret.caBundle=" + bundle}
-
-	require.NoError(t, s.release(chart, ownSecret...))
+	secret := s.newOwnSecret(t)
+	values := append(secret.values(t), "--set", "eventObserver.primaries[0].apiGroups[0]=,eventObserver.primaries[0].resources[0]=configmaps")
+	require.NoError(t, s.release(chart, values...))
 	s.startPods(t)
 	s.awaitReady(t)
 	s.awaitBuiltins(t)
@@ -149,11 +138,28 @@ func TestWithOwnSecret(t *testing.T) {
 	step(t, "a claim's whole life", s.liveAClaim)
 	step(t, "a new certificate fails no call", func(t *testing.T) {
 		s.assertRotates(t, false, func() {
-			secret.Data = issue(t)
-			require.NoError(t, s.Client.Update(t.Context(), secret))
+			secret.issue(t)
+			require.NoError(t, s.Client.Update(t.Context(), secret.Secret))
 		})
 	})
+	step(t, "an Event reaches a kind that the values grant", s.assertDeliversEvents)
 	step(t, "no RBAC denial", s.assertNoRBACDenial)
+
+	step(t, "reconcilers without permissions hold up neither admission nor SIGTERM", func(t *testing.T) {
+		binding := &rbacv1.ClusterRoleBinding{}
+		require.NoError(t, s.Client.Get(t.Context(), client.ObjectKey{Name: "fleetgate-controllers"}, binding))
+		require.NoError(t, s.Client.Delete(t.Context(), binding))
+		s.rollOut(t)
+		ns := s.claimACluster(t)
+		pods := s.livePods()
+		testcluster.Eventually(t, func(c *assert.CollectT) { assert.Contains(c, pods[0].log(), "is forbidden") })
+		pods[0].terminate(t)
+
+		binding.ResourceVersion = ""
+		require.NoError(t, s.Client.Create(t.Context(), binding))
+		s.children(t, ns)
+		assert.True(t, pods[1].hasLed())
+	})
 
 	step(t, "the runbook lets writes through an outage", func(t *testing.T) {
 		claim := newClaim(t, s.tenantNamespace(t), allowedPreset)
@@ -163,6 +169,16 @@ func TestWithOwnSecret(t *testing.T) {
 		require.ErrorContains(t, s.Client.Create(t.Context(), claim), `failed calling webhook "deny.fleetgate.io"`)
 		require.NoError(t, s.shell(t, runbook(t, "failurePolicy")))
 		testcluster.Eventually(t, func(c *assert.CollectT) { assert.NoError(c, s.Client.Create(t.Context(), claim)) })
+	})
+}
+
+func (s *site) assertDeliversEvents(t *testing.T) {
+	require.NoError(t, s.shell(t, "kubectl apply -f "+repository+"/examples/events"))
+	primary := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "shop"}}
+	s.Await(t, primary, func(c *assert.CollectT) {
+		events, err := observe.FromAnnotation(primary)
+		require.NoError(c, err)
+		assert.Equal(c, "DatabaseReady", events["dbReady"].Reason)
 	})
 }
 
