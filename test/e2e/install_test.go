@@ -73,6 +73,24 @@ func TestWithCertManager(t *testing.T) {
 	step(t, "the other replica takes over from a killed leader", s.assertFailover)
 	step(t, "no RBAC denial", s.assertNoRBACDenial)
 	step(t, "it recovers from a restart of the API server", s.assertRecovery)
+
+	changeMode := func(t *testing.T, values ...string) {
+		require.NoError(t, s.release(chart, values...))
+		s.rollOut(t)
+	}
+	step(t, "going to an own Secret that trusts the old CA fails no call", func(t *testing.T) {
+		old, err := s.caBundle(t.Context())
+		require.NoError(t, err)
+		values := append(s.newOwnSecret(t).values(t, old...), "--force-conflicts")
+		s.underLoad(t, func() { changeMode(t, values...) })
+	})
+	step(t, "after leaving it, calls work once the old pods are gone", func(t *testing.T) {
+		changeMode(t, "--set", "certificates.mode=self-managed")
+		require.NoError(t, s.handshake(t.Context()))
+	})
+	step(t, "going from self-managed to cert-manager fails no call", func(t *testing.T) {
+		s.underLoad(t, func() { changeMode(t, "--set", "certificates.mode=cert-manager") })
+	})
 }
 
 func (s *site) assertMetrics(t *testing.T) {
